@@ -1,0 +1,1 @@
+"""Editing each client's configuration."""

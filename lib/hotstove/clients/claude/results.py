@@ -1,0 +1,128 @@
+"""The shape of Claude Code's transcript records, and what a tool result in one means."""
+
+from typing import Any
+
+from msgspec import Raw, Struct
+
+from hotstove.model.events import CallStatus
+
+
+class Block(Struct, gc=False):
+    type: str = ""
+    text: str = ""
+    id: str = ""
+    name: str = ""
+    input: Any = None
+    tool_use_id: str = ""
+    content: "str | list[Block] | None" = None
+    is_error: bool | None = None
+
+
+class Message(Struct, gc=False):
+    id: str = ""
+    content: str | list[Block] = ""
+
+
+class Origin(Struct, gc=False):
+    kind: str = ""
+
+
+class Decision(Struct, gc=False):
+    source: str = ""
+
+
+class Record(Struct, rename="camel", gc=False):
+    type: str = ""
+    subtype: str | None = None
+    uuid: str = ""
+    session_id: str = ""
+    agent_id: str | None = None
+    is_sidechain: bool = False
+    timestamp: str = ""
+    cwd: str = ""
+    git_branch: str | None = None
+    message: Raw = Raw(b"{}")  # Bookkeeping records put other shapes here.
+    is_meta: bool = False
+    is_compact_summary: bool = False
+    origin: Origin | None = None
+    tool_use_result: Raw = Raw(b"null")  # Often large, and seldom needed.
+    tool_denial_kind: str | None = None
+    tool_denial_by_person: bool = False
+    tool_call_ended: str | None = None
+    permission_decision: Decision | None = None
+
+
+class Details(Struct, rename="camel", gc=False):
+    """The parts of `toolUseResult` that matter."""
+
+    original_file: str | None = None
+    agent_id: str | None = None
+    is_async: bool = False
+    interrupted: bool = False
+    background_task_id: str | None = None
+    timed_out_after_ms: float | None = None
+
+
+FEEDBACK_LEAD = "the user said:\n"
+# Old clients, and subagent files, say these things only in words.
+_ERROR_LEADS: dict[str, CallStatus] = {
+    "The user doesn't want to": "rejected",
+    "Permission to use": "denied-by-rule",
+    "Permission for this": "denied-by-rule",
+    "Claude requested permissions": "unapproved",
+    "This command requires approval": "unapproved",
+    "[Request interrupted": "interrupted",
+    "Interrupted by user": "interrupted",
+    "<tool_use_error>Sibling tool call errored": "interrupted",
+    "<tool_use_error>Cancelled": "interrupted",
+    "<tool_use_error>Error: No such tool available": "unknown-tool",
+    "<tool_use_error>No such tool available": "unknown-tool",
+    "Error: No such tool available": "unknown-tool",
+    "<tool_use_error>": "invalid",
+}
+
+
+def text_of(content: "str | list[Block] | None") -> str:
+    if isinstance(content, list):
+        return "\n".join([block.text for block in content if block.type == "text"])
+    return content or ""
+
+
+def error_status(record: Record, text: str) -> CallStatus:
+    if record.tool_call_ended or text.rstrip().endswith("[Request interrupted by user for tool use]"):
+        return "interrupted"
+    lead = text[:200].partition("\n")[0]
+    if (lead.startswith("PreToolUse:") and " hook " in lead) or lead.startswith("Hook PreToolUse:"):
+        return "denied-by-hook"
+    if " operation blocked by hook" in lead or lead.startswith("Blocked by hook"):
+        return "denied-by-hook"
+    if record.tool_denial_kind == "user-rejected":
+        by_person = record.tool_denial_by_person or text.startswith("The user doesn't want to")
+        return "rejected" if by_person else "unapproved"
+    if record.tool_denial_kind:
+        by_hook = record.permission_decision and record.permission_decision.source == "hook"
+        return "denied-by-hook" if by_hook else "denied-by-rule"
+    if "Command timed out after" in text[:80]:
+        return "timeout"
+    return next((status for start, status in _ERROR_LEADS.items() if text.startswith(start)), "failed")
+
+
+def success_status(details: Details, text: str) -> CallStatus:
+    if details.interrupted:
+        return "interrupted"
+    if details.timed_out_after_ms is not None or text.startswith("Command did not complete within"):
+        return "timeout"
+    launched = text.startswith(("Command running in background", "Async agent launched"))
+    return "background" if launched or details.is_async or details.background_task_id else "ok"
+
+
+def unframed(text: str, status: CallStatus) -> str:
+    """A result without the client's wrapping, or the reminders and hook context that it appends."""
+    if status == "denied-by-hook":
+        reason = text.partition("hook error: ")[2] or text.partition("by hook:")[2].lstrip("\n -") or text
+        # A hook that exits 2 is named in brackets before its message.
+        return (reason.partition("]: ")[2] if reason.startswith("[") else "") or reason
+    text = text.partition("<system-reminder>")[0]
+    if text.startswith("(Bash completed with no output)"):
+        return ""
+    return text.removeprefix("<tool_use_error>").rstrip().removesuffix("</tool_use_error>")

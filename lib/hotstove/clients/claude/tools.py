@@ -1,0 +1,89 @@
+"""Claude Code's tools, as both its hook payloads and its transcripts name them."""
+
+from __future__ import annotations
+
+from hotstove.base.limits import OUTPUT_CHARS, TEXT_CHARS
+from hotstove.base.text import head_and_tail
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from hotstove.model.events import CallKind
+
+KINDS: dict[str, CallKind] = {
+    "Bash": "shell",
+    "Read": "read",
+    "Grep": "search",
+    "Glob": "search",
+    "Edit": "edit",
+    "MultiEdit": "edit",
+    "Write": "edit",
+    "NotebookEdit": "edit",
+    "Agent": "agent",
+    "Task": "agent",
+    "Skill": "skill",
+}
+_PATH_FIELDS = ("file_path", "notebook_path", "path")
+_MACHINE_PROMPTS = (
+    "<task-notification>",
+    "<system-reminder>",
+    "<command-",
+    "<local-command-",
+    "<bash-",
+    "<ci-monitor-",
+    "<teammate-message",
+    "[Request interrupted",
+)
+
+
+def string(fields: dict[str, Any], name: str) -> str:
+    """A model can put anything in a tool's input."""
+    value = fields.get(name)
+    return value if isinstance(value, str) else ""
+
+
+def is_machine_prompt(text: str) -> bool:
+    return text.lstrip().startswith(_MACHINE_PROMPTS)
+
+
+def paths(arguments: dict[str, Any]) -> tuple[str, ...]:
+    return tuple([path for name in _PATH_FIELDS if (path := string(arguments, name))])
+
+
+def input_text(arguments: dict[str, Any]) -> str:
+    return "\n".join([value[:TEXT_CHARS] for value in arguments.values() if isinstance(value, str)])[:TEXT_CHARS]
+
+
+def changes(
+    arguments: dict[str, Any], before: str | None
+) -> tuple[tuple[str, str | None, str, str | None, bool], ...]:
+    path = string(arguments, "file_path")
+    if not path:
+        return ()
+    if "content" in arguments:
+        return ((path, None, string(arguments, "content"), before, False),)
+    edits = arguments["edits"] if isinstance(arguments.get("edits"), list) else [arguments]
+    return tuple(
+        (
+            path,
+            string(edit, "old_string"),
+            string(edit, "new_string"),
+            None if position else before,
+            edit.get("replace_all") is True,
+        )
+        for position, edit in enumerate(edits)
+        if isinstance(edit, dict)
+    )
+
+
+def failure_output(error: str) -> tuple[int | None, str]:
+    """The exit code, which old clients leave out, and the output, which some print twice."""
+    first, _, rest = error.partition("\n")
+    digits = first.removeprefix("Exit code ")
+    exited = digits != first and digits.isdecimal() and len(digits) < 12
+    output = (rest if exited else error).strip()
+    half = output[: len(output) // 2].strip()
+    if half and output.endswith("\n" + half) and len(output) - 2 * len(half) <= 2:
+        output = half
+    return int(digits) if exited else None, head_and_tail(output, OUTPUT_CHARS)

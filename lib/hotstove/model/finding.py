@@ -1,0 +1,59 @@
+"""What detectors report."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from hotstove.model.lesson import Evidence, Trigger
+
+Severity = Literal["high", "medium", "low"]
+SEVERITIES: tuple[Severity, ...] = ("high", "medium", "low")
+
+
+class Finding(Struct, kw_only=True, omit_defaults=True):
+    """One occurrence of something that may be worth a lesson."""
+
+    detector: str
+    id: str  # The same whenever this occurrence is found again.
+    key: str  # Shared by every occurrence of one pattern.
+    type: str
+    subject: str  # A tool, program or review id.
+    pattern: str  # One line for a table.
+    lesson: str  # The proposed wording.
+    trigger: Trigger | None = None
+    evidence: list[Evidence] = []
+    score: float
+    severity: Severity = "medium"
+    role: str = "workers"
+    session: str = ""
+    time: float = 0.0
+    paths: list[str] = []
+    failed: str = ""
+    corrected: str = ""
+    preview: str = ""  # Clipped output: shown as data, and never part of a lesson.
+    detail: dict[str, Any] = {}  # Private to the detector and whatever consumes its findings.
+
+
+class Pattern(Struct, kw_only=True):
+    """The findings that share a key, as one row for a person to judge."""
+
+    id: str
+    detector: str
+    key: str
+    type: str
+    subject: str
+    pattern: str
+    lesson: str
+    trigger: Trigger | None
+    evidence: list[Evidence]
+    score: float
+    severity: Severity
+    role: str
+    count: int
+    sessions: int
+    cross_session: bool
+    last_seen: float
+    paths: list[str]
+    failed: str
+    corrected: str
+    preview: str

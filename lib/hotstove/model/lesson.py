@@ -1,0 +1,120 @@
+"""A lesson: one line of advice, when to say it, and why it is believed."""
+
+from typing import Annotated, Literal, get_args
+
+import msgspec
+from msgspec import Meta, Struct, field
+from msgspec.structs import replace
+
+from hotstove.base.errors import UsageError
+from hotstove.base.fnv import fnv1a
+from hotstove.base.limits import EVIDENCE_PER_LESSON, LINE_CHARS
+from hotstove.base.redact import scrub
+from hotstove.base.text import fold, one_line, words
+
+On = Literal["session-start", "prompt-submit", "post-tool"]
+Confidence = Literal["tentative", "established", "proven"]
+EvidenceKind = Literal["bead", "pr", "session", "command", "text"]
+EVENTS: tuple[On, ...] = get_args(On)
+CONFIDENCES: tuple[Confidence, ...] = get_args(Confidence)
+EVIDENCE_KINDS: tuple[EvidenceKind, ...] = get_args(EvidenceKind)
+MINED = "learn:cli"  # The one source that becomes a lesson with no person's say.
+
+
+class Evidence(Struct, frozen=True):
+    kind: EvidenceKind
+    ref: str
+
+    def __str__(self) -> str:
+        return f"{self.kind}:{self.ref}"
+
+
+class Match(Struct, kw_only=True):
+    """Categories are ANDed; the values within one are ORed."""
+
+    terms: list[str] = []
+    commands: list[str] = []
+    paths: list[str] = []
+    tools: list[str] = []
+    errors: bool = False
+
+
+class Trigger(Struct, kw_only=True):
+    on: list[On]
+    match: Match = field(default_factory=Match)
+    budget: Annotated[int, Meta(ge=1)] = 1
+    # A mined lesson has cues (see recall.mined) in place of `match`.
+    returns: list[str] = []  # Its failure is happening again.
+    precursors: list[str] = []  # Its mistake usually comes next.
+
+
+class Lesson(Struct, kw_only=True):
+    id: str
+    lesson: str
+    failure: str = ""
+    trigger: Trigger
+    evidence: list[Evidence] = []
+    confidence: Confidence = "tentative"
+    source: str = "manual"
+    score: float = 0.5
+    tags: list[str] = []
+    role: str = ""
+    profile: str = ""
+    authored_version: str = ""
+    last_validated_version: str = ""
+    upstream: str | None = None
+    plugin: str = ""  # Whose file holds it; empty for the project's own lessons.
+    # Mined lessons only: how much an opening slot was worth when the mistake last came up.
+    weight: float = 0.0
+    last_seen: float = 0.0
+
+
+def lesson_id(text: str) -> str:
+    """Readable, and the same for the same wording on every machine."""
+    readable = "-".join(words(fold(text))[:5])[:32].strip("-") or "lesson"
+    return f"{readable}-{fnv1a(wording(text))[:6]}"
+
+
+def wording(text: str) -> str:
+    """What two lessons must share to be the same lesson."""
+    return fold(one_line(text)).rstrip(".。 ")
+
+
+def lesson_line(text: str) -> str:
+    line = one_line(scrub(text))
+    if not line:
+        raise UsageError("The lesson is empty.", "Give one line of advice.")
+    if len(line) > LINE_CHARS:
+        raise UsageError(
+            f"The lesson has {len(line)} characters, and the limit is {LINE_CHARS}.",
+            "Shorten it, or split it into two lessons.",
+        )
+    return line
+
+
+def parse_events(values: list[str] | tuple[str, ...]) -> list[On]:
+    """Comma lists work and repeats collapse."""
+    names = [name.strip().lower() for value in values for name in value.split(",") if name.strip()]
+    unknown = [name for name in names if name not in EVENTS]
+    if unknown or not names:
+        cause = f"There is no event {unknown[0]!r}." if unknown else "No event is given."
+        raise UsageError(cause, f"Use one or more of {', '.join(EVENTS)}.")
+    return msgspec.convert(list(dict.fromkeys(names)), list[On])
+
+
+def parse_evidence(value: str) -> Evidence:
+    kind, _, ref = (part.strip() for part in value.partition(":"))
+    if kind.lower() not in EVIDENCE_KINDS or not ref:
+        raise UsageError(
+            f"The evidence {value!r} is not KIND:REF.",
+            f"KIND is one of {', '.join(EVIDENCE_KINDS)}; for example pr:42.",
+        )
+    return msgspec.convert({"kind": kind.lower(), "ref": one_line(ref)}, Evidence)
+
+
+def with_evidence(lesson: Lesson, more: list[Evidence]) -> Lesson:
+    """A second session, pull request or task establishes a tentative lesson."""
+    evidence = list(dict.fromkeys([*lesson.evidence, *more]))[:EVIDENCE_PER_LESSON]
+    independent = sum(item.kind in ("session", "pr", "bead") for item in evidence)
+    earned = lesson.confidence == "tentative" and independent > 1
+    return replace(lesson, evidence=evidence, confidence="established" if earned else lesson.confidence)

@@ -1,0 +1,1 @@
+"""Which lessons to say, and when."""
