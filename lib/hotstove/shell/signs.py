@@ -1,0 +1,143 @@
+"""How common tools word an avoidable failure. The first sign that fits decides.
+
+Each has a kind, the fixed phrase that a lesson may use for it, and its wordings in lower case.
+"""
+
+UNKNOWN_FLAG = "UnknownFlag"
+UNKNOWN_SUBCOMMAND = "UnknownSubcommand"
+COMMAND_NOT_FOUND = "CommandNotFound"
+WRONG_DIRECTORY = "WrongDirectory"
+WRONG_PATH = "WrongPath"
+WRONG_SYNTAX = "WrongSyntax"
+WRONG_ARGUMENT = "WrongArgument"
+MISSING_ARGUMENT = "MissingArgument"
+MISSING_DEPENDENCY = "MissingDependency"
+MISSING_ENVIRONMENT = "MissingEnvironment"
+UNMATCHED_GLOB = "UnmatchedGlob"
+IGNORED_PATH = "IgnoredPath"
+PERMISSION_DENIED = "PermissionDenied"
+REFUSED = "Refused"
+TIMEOUT = "Timeout"
+UNEXPLAINED = "Unexplained"
+
+NOT_INSTALLED = "cannot find a program that it needs"
+
+_SIGNS = (
+    (UNMATCHED_GLOB, "has a glob that matches nothing", "no matches found:"),
+    (IGNORED_PATH, "refuses an ignored path", "are ignored by one of"),
+    (
+        UNKNOWN_FLAG,
+        "rejects a flag",
+        "unknown flag|unknown shorthand flag|unknown option|unknown switch|unknown primary|unknown predicate|"
+        "unknown argument|unknown compiler option|unknown cli |unrecognized option|unrecognised option|"
+        "unrecognized flag|unrecognized argument|unrecognized cli |unexpected argument|invalid option|"
+        "invalid flag|illegal option|bad option|no such option|provided but not defined|wasn't expected|"
+        "not expected in this|unsupported option|was replaced by",
+    ),
+    (
+        UNKNOWN_SUBCOMMAND,
+        "is not a command here",
+        "unknown command|unknown subcommand|unrecognized subcommand|unrecognized command|no such command|"
+        "no such subcommand|not a git command|not a docker command|invalid choice|invalid subcommand",
+    ),
+    (
+        UNKNOWN_SUBCOMMAND,
+        "is not a script here",
+        'missing script|script not found|_no_script|" not found|no rule to make target|not contain recipe|'
+        "n't find a script|unknown task|not find task|could not be found",
+    ),
+    (
+        COMMAND_NOT_FOUND,
+        NOT_INSTALLED,
+        "command not found|: not found|not recognized as|executable file not found|executable not found|"
+        "failed to spawn|not determine executable|not locate executable|not find executable|was not found;",
+    ),
+    (
+        WRONG_DIRECTORY,
+        "finds no Go module",
+        "go.mod file not found|not find main module|not contain main module|no go files in|"
+        "matched no packages|is not in std|not contain package|not contain modules",
+    ),
+    (
+        WRONG_DIRECTORY,
+        "finds no project",
+        "not find `cargo.toml`|not a git repository|no makefile found|no configuration file provided|"
+        "not read package.json|no package.json|n't find a package.json|no `pyproject.toml`|"
+        "not find a pyproject|no justfile|not find a mix.|not locate gemfile|not find a tsconfig",
+    ),
+    (
+        MISSING_DEPENDENCY,
+        "cannot find a module",
+        "no module named|cannot find module|cannot find package|no required module|missing go.sum|"
+        "go.mod needed|inconsistent vendoring|failed to resolve import|failed to resolve entry|"
+        "node_modules missing|cannot load such file",
+    ),
+    (
+        MISSING_DEPENDENCY,
+        "lacks something that must be installed or built",
+        "no matching files found|executable doesn't exist|is not installed|not be installed|"
+        "unchecked dependencies|failed to run custom build|library not found|cannot open shared object",
+    ),
+    (MISSING_ENVIRONMENT, "may not touch the system Python", "externally-managed-env|no virtual environment"),
+    (
+        MISSING_ENVIRONMENT,
+        "runs under the wrong toolchain",
+        "requires go >=|requires rustc|requires a different python|unsupported engine|requires cgo|"
+        "only accepted on the nightly|not match go tool version|configured to use|unsupported url type",
+    ),
+    (
+        MISSING_ENVIRONMENT,
+        "cannot reach a service that it needs",
+        "connect to the docker daemon|connection refused|econnrefused",
+    ),
+    (
+        MISSING_ENVIRONMENT,
+        "lacks an environment variable",
+        "not set|must be set|missing |is required|keyerror: |unbound variable|not defined in the env",
+    ),
+    (MISSING_ENVIRONMENT, "trips over the console's encoding", "codec can't"),
+    (MISSING_ENVIRONMENT, "wants a terminal", "not a tty|no tty|not a terminal|terminal is dumb"),
+    (
+        WRONG_PATH,
+        "cannot find a path",
+        "not match any file|no such file or directory|directory not found|unknown revision or path|"
+        "cannot find the path|can't open file|can't cd|path does not exist|outside repository",
+    ),
+    (
+        WRONG_SYNTAX,
+        "hits a syntax error",
+        "syntax error|syntaxerror:|indentationerror:|parse error|failed to parse|unexpected eof|unmatched |"
+        "bad substitution|bad pattern|bad flag in|event not found|unterminated|invalid command code|"
+        "extra characters|undefined label|expects \\ followed|not balanced|invalid regular exp|"
+        "operand invalid|read-only variable|bad escape|incomplete escape",
+    ),
+    (MISSING_ARGUMENT, "fails on a branch with no upstream", "has no upstream|no tracking information"),
+    (
+        MISSING_ARGUMENT,
+        "lacks a required argument",
+        "must specify|must be specified|must provide|need to specify|required argument|are required|"
+        "required flag|required when|missing required|missing argument|missing option|"
+        "requires an argument|not determine which",
+    ),
+    (
+        PERMISSION_DENIED,
+        "is denied permission",
+        "permission denied|operation not permitted|eacces|read-only file system",
+    ),
+    (REFUSED, "fails while another worktree has the branch", "already checked out|already used by worktree"),
+    (REFUSED, "refuses to run over uncommitted changes", "have unstaged changes|would be overwritten"),
+    (REFUSED, "finds its port taken", "address already in use|eaddrinuse"),
+    (
+        WRONG_ARGUMENT,
+        "rejects an argument",
+        "unknown |invalid |illegal |unexpected argument|not resolve |n't accept|not accept|not match any |"
+        "no such |target named|not contain |cannot be used with|not allowed|not supported|"
+        "does not exist|doesn't exist",
+    ),
+    (
+        WRONG_ARGUMENT,
+        "is called the wrong way",
+        "usage: |no library targets|accepts at most|too many arguments",
+    ),
+)
+SIGNS = tuple([(kind, phrase, tuple(wordings.split("|"))) for kind, phrase, wordings in _SIGNS])
