@@ -23,6 +23,11 @@ def path() -> Path:
     return Path(paths.data_root(), "hook.sh")
 
 
+def command_path() -> Path:
+    """Where install.sh puts the `hotstove` command."""
+    return Path.home() / ".local/bin/hotstove"
+
+
 def render() -> str:
     hooks = paths.bundled("hooks")
     packages = [Path(module.__path__[0]).absolute() for module in (hotstove, msgspec)]

@@ -17,6 +17,7 @@ from hotstove.base import paths
 from hotstove.base.errors import HotstoveError
 from hotstove.base.fnv import fnv1a
 from hotstove.base.limits import FILE_BYTES, MB
+from hotstove.base.project import find_project
 
 BACKUPS_KEPT = 5
 LOCK_SECONDS = 20
@@ -30,6 +31,14 @@ class Edit(Struct):
     theirs: bool = False  # A person's own file, which is backed up.
     backup: Path | None = None
 
+    def describe(self, dry_run: bool) -> str:
+        """With reasons that share a verb joined: "add Stop, SessionEnd"."""
+        objects: dict[str, list[str]] = {}
+        for verb, _, what in (reason.partition(" ") for reason in self.reasons):
+            objects.setdefault(verb, []).append(what)
+        summary = "; ".join(f"{verb} {', '.join(whats)}" for verb, whats in objects.items())
+        return f"{'Would change' if dry_run else 'Changed'} {self.path}: {summary}"
+
     def diff(self) -> list[str]:
         before, after = ((text or "").splitlines() for text in (self.before, self.after))
         return list(difflib.unified_diff(before, after, n=0, lineterm=""))[2:]
@@ -38,6 +47,7 @@ class Edit(Struct):
 class Plan:
     def __init__(self) -> None:
         self._files: dict[Path, Edit] = {}
+        self.folders_to_tidy: list[Path] = []  # Removed if the edits leave them empty.
         self.notes: list[str] = []
         self.manual: list[str] = []  # Steps that were asked for and are left to the person.
 
@@ -71,6 +81,9 @@ class Plan:
                     f"{edit.path} cannot be written: {error.strerror}.",
                     "Check its folder's permissions and free space, then run the command again.",
                 ) from error
+        for folder in self.folders_to_tidy:
+            with contextlib.suppress(OSError):
+                folder.rmdir()
 
     def _edit(self, path: Path) -> Edit:
         target = Path(os.path.realpath(path))
@@ -136,7 +149,7 @@ def _apply(edit: Edit, now: float) -> None:
 
 def _back_up(path: Path, text: str, now: float) -> Path:
     # Settings can hold keys, so a copy never goes where `git add` would pick it up.
-    in_checkout = any((folder / ".git").exists() for folder in path.parent.resolve().joinpath("_").parents)
+    in_checkout = find_project(str(path.parent)).git_dir
     folder = Path(paths.data_root(), "backups", fnv1a(str(path))) if in_checkout else path.parent
     stamp = time.strftime("%Y%m%dT%H%M%S", time.gmtime(now)) + f"{now % 1:.6f}"[1:]
     backup = folder / f"{path.name}.hotstove-{stamp}.bak"

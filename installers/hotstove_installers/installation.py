@@ -1,0 +1,101 @@
+"""Everything that `install` and `uninstall` change, as plans."""
+
+import os
+import shutil
+from pathlib import Path
+
+from hotstove.base import paths
+from hotstove.base.errors import HotstoveError
+from hotstove_installers import grants, launcher, mcp_server, record, registration, skills, targets, versions
+from hotstove_installers.plan import Plan
+from hotstove_installers.targets import Scope, Target
+
+_COMMAND_MARK = b"# Written by hotstove's install.sh."
+
+
+def install(plan: Plan, target: Target, project: str, *, mcp: bool = False) -> dict[str, registration.Entry]:
+    """Returns the entries that the target then holds."""
+    launcher.require_stable_environment()
+    # The launcher goes first: a running client picks new entries up within seconds.
+    plan.write(launcher.path(), launcher.render(), "write the launcher")
+    registration.note_friction(plan, project)
+    version = versions.claude_version() if target.client == "claude" else None
+    entries = registration.wanted(target, project, version)
+    if version and (unknown := [event for event in registration.template("claude") if event not in entries]):
+        note = f"Claude Code {versions.dotted(version)} is too old for {', '.join(unknown)}."
+        if not entries:
+            raise HotstoveError(note, "Upgrade it first.")
+        plan.notes.append(f"{note} After upgrading it, run `hotstove install` again.")
+    registration.register(plan, target, entries)
+    if target.client == "claude":
+        skills.install(plan, target)
+    else:
+        plan.notes.append("Codex skips new hooks until you trust them: start `codex` once and accept them.")
+    if mcp:
+        mcp_server.install(plan, target)
+    with record.updating(plan) as memory:
+        memory.targets += [] if target in memory.targets else [target]
+    return entries
+
+
+def uninstall(plan: Plan, project: str, client: str | None = None, scope: Scope | None = None) -> None:
+    """Everywhere, unless narrowed to a client, or to one scope as seen from `project`."""
+    own = registration.own_targets(plan, project)
+    leaving = [
+        target
+        for target in (targets.in_force(project) if scope else own)
+        if client in (None, target.client) and scope in (None, target.scope)
+    ]
+    staying = [target for target in own if target not in leaving and target in record.load(plan).targets]
+    skills_in_use = [skills.folder(target) for target in staying if target.client == "claude"]
+    for target in leaving:
+        registration.register(plan, target, {})
+        mcp_server.remove(plan, target)
+        if target.client == "claude" and skills.folder(target) not in skills_in_use:
+            skills.remove(plan, target)
+    _remove_grants(plan, leaving, project, client, scope)
+    with record.updating(plan) as memory:
+        memory.targets = [target for target in memory.targets if target not in leaving]
+        if not memory.targets:
+            memory.friction = []
+            plan.write(launcher.path(), None, "remove the launcher")
+    for target in targets.in_force(project):
+        if not (client or scope) and target not in leaving and registration.registered(plan, target):
+            plan.notes.append(
+                f"{target.hooks_file} is shared and was not written from here, so its entries stay. "
+                "`hotstove uninstall --scope project` removes them."
+            )
+
+
+def _remove_grants(
+    plan: Plan, leaving: list[Target], project: str, client: str | None, scope: Scope | None
+) -> None:
+    files = {grants.config_file(target.client, target.scope, target.root) for target in leaving}
+    if client in (None, "opencode") and scope in (None, "user"):
+        files.add(grants.config_file("opencode", "user", project))
+    for path in sorted(files):
+        grants.remove(plan, path)
+
+
+def purgeable() -> list[Path]:
+    """All that hotstove keeps. The code comes last, since it may be what is running."""
+    folders = [paths.state_root(), os.path.dirname(paths.user_config()), paths.data_root()]
+    found = [
+        Path(folder) for folder in dict.fromkeys(folders) if os.path.isabs(folder) and os.path.lexists(folder)
+    ]
+    command = launcher.command_path()
+    is_ours = command.is_file() and not command.is_symlink() and _COMMAND_MARK in command.read_bytes()
+    return [command, *found] if is_ours else found
+
+
+def purge(doomed: list[Path]) -> None:
+    for path in doomed:
+        try:
+            if path.is_dir() and not path.is_symlink():
+                shutil.rmtree(path)
+            else:
+                path.unlink(missing_ok=True)
+        except OSError as error:
+            raise HotstoveError(
+                f"{path} cannot be removed: {error.strerror}.", "Remove it by hand."
+            ) from error

@@ -1,0 +1,66 @@
+"""Our entry among a client's MCP servers."""
+
+import importlib.util
+import os
+import shlex
+import sys
+from pathlib import Path
+from typing import Any
+
+from hotstove.base import paths
+from hotstove.base.errors import HotstoveError
+from hotstove.base.project import find_project
+from hotstove_installers import document, launcher
+from hotstove_installers.plan import Plan
+from hotstove_installers.targets import Target, user_folder
+
+
+def install(plan: Plan, target: Target) -> None:
+    if importlib.util.find_spec("mcp") is None:
+        remedy = f"Run `{shlex.quote(sys.executable)} -m pip install mcp`, or use ./installers/install.sh."
+        raise HotstoveError("The MCP server needs the `mcp` extra, which is not installed.", remedy)
+    path, keys = _place(target)
+    entry = document.get(plan, path, keys, dict)
+    if entry and not _is_ours(entry):
+        raise HotstoveError(f"{path} has another MCP server named hotstove.", "Rename or remove it first.")
+    document.put(plan, path, keys, entry | _entry(target), "add the MCP server")
+
+
+def remove(plan: Plan, target: Target) -> None:
+    if installed(plan, target):
+        document.put(plan, *_place(target), {}, "remove the MCP server")
+
+
+def installed(plan: Plan, target: Target) -> dict[str, Any]:
+    path, keys = _place(target)
+    entry = document.get(plan, path, keys, dict) if "hotstove" in (plan.read(path) or "") else {}
+    return entry if _is_ours(entry) else {}
+
+
+def _is_ours(entry: dict[str, Any]) -> bool:
+    arguments = entry["args"] if isinstance(entry.get("args"), list) else []
+    return [os.path.basename(str(word)) for word in [entry.get("command"), *arguments][-2:]] == [
+        "hotstove",
+        "mcp",
+    ]
+
+
+def _entry(target: Target) -> dict[str, Any]:
+    if target.scope == "project":
+        words = ["hotstove"]  # The file is shared, so it holds no path of one machine.
+    elif Path(sys.prefix).resolve().is_relative_to(Path(paths.data_root()).resolve()):
+        words = [str(launcher.command_path())]  # It outlives this environment.
+    else:
+        words = [sys.executable, "-P", "-m", "hotstove"]
+    kind = {"type": "stdio"} if target.client == "claude" else {}
+    return {**kind, "command": words[0], "args": [*words[1:], "mcp"]}
+
+
+def _place(target: Target) -> tuple[Path, document.Keys]:
+    if target.client == "codex":
+        return target.folder / "config.toml", ("mcp_servers", "hotstove")
+    if target.scope == "project":
+        return Path(target.root, ".mcp.json"), ("mcpServers", "hotstove")
+    folder = user_folder("claude") if os.environ.get("CLAUDE_CONFIG_DIR") else Path.home()
+    section = ("projects", find_project(target.root).main_root) if target.scope == "local" else ()
+    return folder / ".claude.json", (*section, "mcpServers", "hotstove")

@@ -1,0 +1,140 @@
+"""Our entries among a client's hooks."""
+
+import json
+import re
+import time
+from pathlib import Path
+from typing import Any
+
+from hotstove.base import paths
+from hotstove.base.errors import HotstoveError
+from hotstove.base.project import find_project
+from hotstove.store import config, guards
+from hotstove_installers import document, launcher, record, targets, versions
+from hotstove_installers.plan import Plan, planning
+from hotstove_installers.targets import Client, Target
+
+Entry = dict[str, Any]
+
+# The client strips keys that it does not know, so an entry is recognised by its command alone.
+_OURS = re.compile(r'\(hook=(\w+)[\w= ]*; \. "[^"]*/hotstove/hook\.sh"\)( 2>/dev/null)?( \|\| true)?')
+
+
+def hook_name(entry: object) -> str | None:
+    """Which of our hooks an entry runs; None for someone else's."""
+    command = entry.get("command") if isinstance(entry, dict) else None
+    match = _OURS.fullmatch(command.strip()) if isinstance(command, str) else None
+    return match[1] if match else None
+
+
+def template(client: Client, opt_in: bool = False) -> dict[str, Entry]:
+    """By event."""
+    name = f"{client}-opt-in-hooks.json" if opt_in else f"{client}-hooks.json"
+    events = json.loads(Path(paths.bundled("settings-templates", name)).read_bytes())["hooks"]
+    return {event: groups[0]["hooks"][0] for event, groups in events.items()}
+
+
+def wanted(target: Target, project: str, version: versions.Version | None) -> dict[str, Entry]:
+    """What a target should hold now. The opt-in hooks cost a process a call, so only those in use count."""
+    root = None if target.scope == "user" else target.root
+    in_use = {
+        "pre_tool_use": guards.any_exist(find_project(root).key if root else None),
+        "permission_request": _friction_is_on([root] if root else [project, *record.load(Plan()).friction]),
+    }
+    opt_in = template(target.client, opt_in=True)
+    entries = template(target.client) | {
+        event: entry for event, entry in opt_in.items() if in_use[hook_name(entry) or ""]
+    }
+    known = (event for event in entries if target.client != "claude" or versions.knows(version, event))
+    return {event: entries[event] for event in known}
+
+
+def _friction_is_on(roots: list[str]) -> bool:
+    for root in roots:
+        try:
+            if config.load(root)[0].friction.enabled:
+                return True
+        except HotstoveError:
+            continue  # The hooks do nothing under a broken config, and `doctor` says what is wrong with it.
+    return False
+
+
+def registered(plan: Plan, target: Target) -> dict[str, list[Entry]]:
+    """Our entries in a target, by event."""
+    if "hotstove" not in (plan.read(target.hooks_file) or ""):
+        return {}  # However broken the file may be, it is none of our business.
+    events = document.get(plan, target.hooks_file, ("hooks",), dict)
+    found = {
+        event: [entry for group in groups for entry in _entries(group) if hook_name(entry)]
+        for event, groups in events.items()
+        if isinstance(groups, list)
+    }
+    return {event: entries for event, entries in found.items() if entries}
+
+
+def register(plan: Plan, target: Target, entries: dict[str, Entry], only: set[str] | None = None) -> None:
+    """Make `entries` our only ones in a target, or only among the events in `only`."""
+    present = registered(plan, target)
+    for event in entries | present:
+        if only is None or event in only:
+            groups = document.get(plan, target.hooks_file, ("hooks", event), list)
+            verb = "remove" if event not in entries else "update" if event in present else "add"
+            groups = _with_only(groups, entries.get(event))
+            document.put(plan, target.hooks_file, ("hooks", event), groups, f"{verb} {event}")
+
+
+def _with_only(groups: list[Any], ours: Entry | None) -> list[Any]:
+    """An entry that is already right stays where it is: Codex ties its trust to the position."""
+    result = []
+    for group in groups:
+        kept = []
+        for entry in _entries(group):
+            if ours and entry == ours and group.get("matcher") in (None, "", "*"):
+                kept.append(entry)
+                ours = None
+            elif not hook_name(entry):
+                kept.append(entry)
+        if len(kept) == len(_entries(group)):
+            result.append(group)
+        elif kept:
+            result.append(group | {"hooks": kept})
+    return [*result, {"hooks": [ours]}] if ours else result
+
+
+def _entries(group: object) -> list[Any]:
+    entries = group.get("hooks") if isinstance(group, dict) else None
+    return entries if isinstance(entries, list) else []
+
+
+def own_targets(plan: Plan, project: str) -> list[Target]:
+    """Where this person may have installed. A shared file that only a teammate wrote is not among them."""
+    here = targets.in_force(project)
+    elsewhere = [target for target in record.load(plan).targets if target.scope != "user"]
+    return targets.distinct([*(target for target in here if target.scope != "project"), *elsewhere])
+
+
+def note_friction(plan: Plan, project: str) -> None:
+    """A project's own file can turn friction on, which must outlast a refresh from another folder."""
+    with record.updating(plan) as memory:
+        roots = dict.fromkeys([*memory.friction, project])
+        memory.friction = [
+            root for root in roots if Path(paths.project_config(root)).exists() and _friction_is_on([root])
+        ]
+
+
+def refresh(*, dry_run: bool = False) -> list[str]:
+    """Bring the opt-in entries up to date wherever ours are installed. Returns lines to show."""
+    if not launcher.path().exists():
+        return []
+    project = find_project(".").root
+    with planning(time.time(), dry_run=dry_run) as plan:
+        note_friction(plan, project)
+        version = versions.claude_version()
+        for target in own_targets(plan, project):
+            try:
+                if registered(plan, target):
+                    opt_in = set(template(target.client, opt_in=True))
+                    register(plan, target, wanted(target, project, version), only=opt_in)
+            except HotstoveError as error:
+                plan.notes.append(f"{error} Then run `hotstove install`.")
+    return [edit.describe(dry_run) for edit in plan.edits if edit.reasons] + plan.notes
