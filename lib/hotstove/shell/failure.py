@@ -38,17 +38,32 @@ _ALARMS = (
     "sed: ",
     "grep: ",
 )
+_VERDICTS = (
+    "error:",
+    "error[",
+    "Error:",
+    "ERROR",
+    "ERR_",
+    "FAIL",
+    "--- FAIL",
+    "fatal:",
+    "npm error",
+    "make: ***",
+)
+_COUNTED = ("fail", "failed", "failed;", "failure", "failures", "error", "errors", "error.", "errors.")
 _SHELL_COULD_NOT_RUN_IT = (126, 127)
 
 
 class Failure:
-    def __init__(self, kind: str, phrase: str, blame: Blame, line: str) -> None:
+    def __init__(self, kind: str, phrase: str, blame: Blame, line: str, wording: str = "") -> None:
         self.kind = kind
         self.phrase = phrase  # Fixed words for the error, which a lesson may use.
         self.step = blame.step
         self.word = blame.word  # The word of the command that is at fault, if the error names one.
         self.line = line  # Tool output.
         self.cause = _cause(kind, phrase, blame)  # The same whenever this mistake is made again.
+        # Wider: this program has said this, about whatever word.
+        self.family = f"{kind} {blame.step.program[:40]} *{fnv1a(wording)[-4:]}"
 
 
 def diagnose(command: str, output: str, failed: bool, exit_code: int | None) -> Failure | None:
@@ -68,7 +83,7 @@ def diagnose(command: str, output: str, failed: bool, exit_code: int | None) -> 
         blamed = blame(kind, wording, line, found) if found else None
         if blamed and (failed or _is_its_own(kind, blamed, line, found)):
             runs_it = kind == signs.WRONG_PATH and blamed.word == blamed.step.words[0]
-            return Failure(signs.COMMAND_NOT_FOUND if runs_it else kind, phrase, blamed, line)
+            return Failure(signs.COMMAND_NOT_FOUND if runs_it else kind, phrase, blamed, line, wording)
     if exit_code in _SHELL_COULD_NOT_RUN_IT and (found := steps(command)):
         return Failure(
             signs.COMMAND_NOT_FOUND, signs.NOT_INSTALLED, Blame(main_step(found)), error_line(output)
@@ -76,12 +91,16 @@ def diagnose(command: str, output: str, failed: bool, exit_code: int | None) -> 
     return None
 
 
-def unexplained(command: str, output: str, timed_out: bool) -> Failure | None:
-    """A failure that no sign explains. It is ordinary work unless the way it is fixed says otherwise."""
+def assess(command: str, output: str, failed: bool, exit_code: int | None, timed_out: bool) -> Failure | None:
+    """Any failure. An unexplained one is ordinary work, unless the way it gets fixed says otherwise."""
+    if not timed_out and (failure := diagnose(command, output, failed, exit_code)):
+        return failure
+    if not (failed or timed_out or ("|" in command and _sounds_failed(output))):
+        return None
     from hotstove.shell.blame import Blame
     from hotstove.shell.steps import main_step, steps
 
-    if not (found := steps(command)):
+    if not (found := steps(command)) or not (failed or timed_out or main_step(found).acts):
         return None
     line = error_line(output)
     if timed_out:
@@ -94,6 +113,20 @@ def error_line(output: str) -> str:
     lines = [line.strip() for line in _without_colour(output).splitlines() if line.strip()]
     telling = (line for line in lines if "error" in line[:40].lower() or line.startswith("fatal"))
     return next(telling, lines[0] if lines else "")[:_LINE_CHARS]
+
+
+def _sounds_failed(output: str) -> bool:
+    ends = f"\n{output[:80]}\n{output[-400:]}"
+    if "rror" not in ends and "ail" not in ends and "FAIL" not in ends and "ERR" not in ends:
+        return False
+    for line in _without_colour(ends).splitlines():
+        words = line.replace(",", " ").split()
+        counts = [count for count, noun in zip(words, words[1:], strict=False) if noun in _COUNTED]  # noqa: RUF007
+        if line.lstrip().startswith(_VERDICTS) or any(
+            count.isdecimal() and count.strip("0") for count in counts
+        ):
+            return True
+    return False
 
 
 def _alarming(output: str) -> str:

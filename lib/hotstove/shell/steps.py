@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
-from hotstove.shell.commands import joined, message_words, program_name
+from hotstove.shell.commands import is_absolute, joined, message_words, program_name
 from hotstove.shell.parse import Command, parse
 from hotstove.shell.programs import BUILTINS, head, only_looks, tool_start
 
 MESSAGE = "<message>"
+# Marks that are no words: the step has an unquoted glob; it follows a `cd` to an absolute path.
+GLOB = "<glob>"
+ABSOLUTE_CD = "<absolute cd>"
+_PUNCTUATION = dict.fromkeys(map(ord, ",\"'(){}"), " ")
 _MAX_STEPS = 64
 _MAX_WORDS = 256
 
@@ -55,10 +59,24 @@ def main_step(found: list[Step]) -> Step:
     return acting[-1] if acting else next((step for step in found if step.program not in BUILTINS), found[0])
 
 
+def marks_in_place(step: Step, cwd: str) -> set[str]:
+    """A step's marks, with those for how and where it ran."""
+    found = marks(step.words) | {"in:" + program_name(joined(cwd, step.folder or "."))}
+    if step.globs:
+        found.add(GLOB)
+    if any("*" in word for word in step.words):
+        found.add("*")
+    if is_absolute(step.folder):
+        found.add(ABSOLUTE_CD)
+    return found
+
+
 def marks(words: tuple[str, ...] | list[str]) -> set[str]:
     """What a form of a command is recognised by: its words, flags without values, and `^` with its program."""
-    found = {*words, "^" + program_name(words[0])}
+    found = {*words, "^" + program_name(words[0].partition("=")[0])}
     for word in words:
+        if not word.isalpha():
+            found.update(word[:600].translate(_PUNCTUATION).split())
         found.add(word.partition("=")[0])
         found.add(program_name(word))
         if word.startswith("-") and word[1:].isalpha() and len(word) <= 5:

@@ -1,0 +1,68 @@
+"""The CLI correction detector: an avoidable shell failure, paired with the call that fixed it."""
+
+import msgspec
+from msgspec import Struct
+
+from hotstove.base.fnv import fnv1a
+from hotstove.detectors.cli.records import Slip
+from hotstove.detectors.cli.results import failure_of, project_root, ran
+from hotstove.model import cues
+from hotstove.model.events import AnyEvent, Call
+from hotstove.model.finding import Finding
+from hotstove.shell.signs import UNEXPLAINED
+
+_WAITING_SLIPS = 6
+_TRAIL_CALLS = 8
+_TRAIL_CUES = 8  # Of one call.
+
+
+class Memo(Struct, omit_defaults=True):
+    root: tuple[int, str] = (0, "")  # Its depth and its digest: a path would name the user's home.
+    trail: list[tuple[str, list[str]]] = []  # The turn and cues of the last few calls.
+    slips: list[Slip] = []
+
+
+def detect(events: list[AnyEvent], memo: bytes | None) -> tuple[list[Finding], object]:
+    state = msgspec.json.decode(memo, type=Memo | None) if memo else None
+    state = state or Memo()
+    findings: list[Finding] = []
+    recent: list[Call] = []  # Parsed only if a failure, or the end of the events, comes soon after.
+    cwd = root = ""
+    for event in events:
+        if event.cwd != cwd and event.cwd:
+            cwd, root = event.cwd, project_root(event.cwd, *state.root)
+            state.root = (root.count("/") + 1, fnv1a(root))
+        if not isinstance(event, Call) or not ran(event):
+            continue
+        if event.kind == "shell":
+            findings += _follow(state, event, root, recent)
+        elif event.changes:
+            state.slips = [slip for slip in state.slips if slip.kind != UNEXPLAINED]
+            for slip in state.slips:
+                slip.edited = True
+        recent.append(event)
+    _extend_trail(state, recent)
+    return findings, state
+
+
+def _follow(state: Memo, call: Call, root: str, recent: list[Call]) -> list[Finding]:
+    failure = failure_of(call)
+    if not failure and not state.slips:
+        return []
+    from hotstove.detectors.cli.pairing import advance
+    from hotstove.detectors.cli.runs import slip_of
+
+    findings = list(advance(state.slips, call, failure, root)) if state.slips else []
+    if failure:
+        _extend_trail(state, recent)
+        earlier = [cue for turn, found in state.trail if turn != call.turn or not turn for cue in found]
+        slip = slip_of(call, failure, root, list(dict.fromkeys(reversed(earlier))))
+        state.slips = [*state.slips, slip][-_WAITING_SLIPS:]
+    return findings
+
+
+def _extend_trail(state: Memo, recent: list[Call]) -> None:
+    for call in recent[-_TRAIL_CALLS:]:
+        state.trail.append((call.turn, cues.of_call(call.kind, call.command, call.paths)[:_TRAIL_CUES]))
+    del state.trail[:-_TRAIL_CALLS]
+    recent.clear()

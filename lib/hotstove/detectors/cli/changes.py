@@ -1,0 +1,74 @@
+"""How a later step differs from the one that failed."""
+
+from collections.abc import Sequence
+
+from hotstove.detectors.cli.records import Form, Run, Slip
+from hotstove.shell import signs
+from hotstove.shell.commands import program_name
+from hotstove.shell.steps import MESSAGE, marks
+
+# These get past a check instead of meeting it. No lesson recommends them.
+_BYPASSES = frozenset(
+    "--no-verify --no-gpg-sign --admin --insecure --force-with-lease --hard --allow-dirty "
+    "--dangerously-skip-permissions commit.gpgsign core.hooksPath HUSKY SKIP LEFTHOOK 777".split()
+)
+# The same words always fail the same way, so one success with them shows that things have changed.
+_REPEATABLE = (signs.UNKNOWN_FLAG, signs.UNKNOWN_SUBCOMMAND, signs.COMMAND_NOT_FOUND)
+
+
+def only_in(words: Sequence[str], others: Sequence[str]) -> list[str]:
+    return [word for word in words if word not in others and word != MESSAGE]
+
+
+def is_flag(word: str) -> bool:
+    return word.startswith("-") and len(word) > 1
+
+
+def flags(words: Sequence[str]) -> list[str]:
+    return [word for word in words if is_flag(word)]
+
+
+def operands(run: Run) -> list[str]:
+    return [word for word in run.argv[1:] if not is_flag(word) and word not in run.head]
+
+
+def with_values(run: Run, chosen: Sequence[str], known: Sequence[str]) -> list[str]:
+    """The chosen flags of a step, each with the new word that follows it if that looks like its value."""
+    words = []
+    for before, word in zip(("", *run.argv), run.argv, strict=False):
+        value = before in chosen and "=" not in before and word not in known and word not in run.head
+        if word in chosen or (value and not is_flag(word) and (before.startswith("--") or "/" not in word)):
+            words.append(word)
+    return list(dict.fromkeys(words))
+
+
+def likeness(first: Sequence[str], second: Sequence[str]) -> float:
+    either = {*first, *second}
+    return len({*first} & {*second}) / len(either) if either else 1.0
+
+
+def akin(first: str, second: str) -> bool:
+    """Whether two names look like spellings of one thing: `python3`, `test:unit`, `type-check`."""
+    short, long = sorted(("".join(filter(str.isalnum, name)).lower() for name in (first, second)), key=len)
+    return len(short) > 1 and (short in long or short[:4] == long[:4] or sorted(short) == sorted(long))
+
+
+def bypasses(slip: Slip, run: Run) -> bool:
+    added = marks(run.words) - marks(slip.run.words)
+    forced = ("push" in run.head and "-f" in added) or (run.program == "git" and "--force" in added)
+    unchecked = (run.program == "curl" and "-k" in added) or ("commit" in run.head and "-n" in added)
+    return (forced and "add" not in run.head) or unchecked or not added.isdisjoint(_BYPASSES)
+
+
+def form(has: Sequence[str], lacks: Sequence[str] = ()) -> Form:
+    names = [tuple(dict.fromkeys(word.partition("=")[0] for word in words)) for words in (has, lacks)]
+    return Form(names[0][:8], tuple(name for name in names[1] if name and name not in names[0])[:8])
+
+
+def failing_form(slip: Slip, mended_by: Sequence[str] = ()) -> Form:
+    if slip.kind not in _REPEATABLE or not slip.word:
+        return Form()
+    run = slip.run
+    names = run.head if slip.kind == signs.UNKNOWN_FLAG else ()
+    first = program_name(run.words[0].partition("=")[0])
+    return form(["^" + first, *[name for name in names if name in slip.cause.split()], slip.word], mended_by)

@@ -1,0 +1,119 @@
+"""Following failures through a conversation until something mends them."""
+
+from collections.abc import Iterator
+
+from msgspec import to_builtins
+
+from hotstove.base.fnv import fnv1a
+from hotstove.base.limits import LINE_CHARS
+from hotstove.base.text import clip
+from hotstove.detectors.cli.changes import bypasses
+from hotstove.detectors.cli.records import Attempt, Detail, Fix, Run, Slip
+from hotstove.detectors.cli.rules import RULES
+from hotstove.detectors.cli.rules.setup import prepares
+from hotstove.detectors.cli.runs import attempt_of, excerpt, kept
+from hotstove.detectors.cli.wording import code, outline
+from hotstove.model.events import Call
+from hotstove.model.finding import Finding
+from hotstove.model.lesson import Evidence
+from hotstove.shell import signs
+from hotstove.shell.failure import Failure
+from hotstove.shell.steps import Step, steps
+
+_PATIENCE = 12  # Shell calls that a failure waits for its fix.
+_UNEXPLAINED_PATIENCE = 6
+_SETUP_STEPS = 4
+# After one of these the command was understood, so a usage error before it has been mended.
+_GOT_FURTHER = (signs.UNEXPLAINED, signs.MISSING_DEPENDENCY, signs.MISSING_ENVIRONMENT)
+_EDITING_WORDS = frozenset("--fix --write --in-place apply fix fmt format patch restore checkout".split())
+
+
+def advance(slips: list[Slip], call: Call, failure: Failure | None, root: str) -> Iterator[Finding]:
+    """Shows a shell call to each waiting failure, and drops those that it mends or outlasts."""
+    found = steps(call.command)
+    attempt = attempt_of(call, found, root, clean=failure is None)
+    for slip in list(slips):
+        # Calls of one turn were chosen before any of them failed.
+        if call.started < slip.started or (call.turn and call.turn == slip.turn):
+            continue
+        if _got_past(slip, failure) and (mended := _mend(slip, attempt)):
+            slips.remove(slip)
+            yield _finding(slip, *mended, call)
+            continue
+        slip.age += 1
+        slip.tries += any(run.acts and not run.piped for run in attempt.runs)
+        slip.edited = slip.edited or any(_edits(step) for step in found)
+        if failure is None:
+            slip.since = [*slip.since, *[kept(run) for run in attempt.runs if prepares(run)]][-_SETUP_STEPS:]
+        elif failure.cause == slip.cause:
+            slip.since = []  # Whatever was tried did not help.
+        passed = failure is None and any(_is_unchanged(slip, run) for run in attempt.runs)
+        if passed or not waits(slip):
+            slips.remove(slip)
+
+
+def waits(slip: Slip) -> bool:
+    if slip.kind == signs.UNEXPLAINED:
+        return not slip.edited and slip.age < _UNEXPLAINED_PATIENCE
+    return slip.age < _PATIENCE
+
+
+def _got_past(slip: Slip, failure: Failure | None) -> bool:
+    return failure is None or (failure.kind in _GOT_FURTHER and failure.kind != slip.kind)
+
+
+def _is_unchanged(slip: Slip, run: Run) -> bool:
+    return kept(run).words == slip.run.words if run.head == slip.run.head else False
+
+
+def _edits(step: Step) -> bool:
+    names = {part for word in step.argv[:6] for part in word.split(":")}
+    in_place = step.program in ("sed", "perl") and any(word.startswith(("-i", "-pi")) for word in step.argv)
+    formats = step.program in ("black", "gofmt", "goimports", "rustfmt", "mv", "cp")
+    writes = any(not path.startswith("/tmp") and not path.endswith(".log") for path in step.writes)
+    return in_place or formats or writes or not names.isdisjoint(_EDITING_WORDS)
+
+
+def _mend(slip: Slip, attempt: Attempt) -> tuple[Fix, Run] | None:
+    for rule in RULES:
+        for run in attempt.runs:
+            if (fix := rule(slip, run, attempt)) and not bypasses(slip, run):
+                return fix, run
+    return None
+
+
+def _finding(slip: Slip, fix: Fix, run: Run, call: Call) -> Finding:
+    mender = fix.by or run
+    corrected = excerpt(call.command) if mender.call == call.id else " ".join(mender.words)
+    detail = Detail(
+        call=slip.run.call,
+        fix_call=mender.call,
+        agent=call.agent,
+        cause=slip.cause,
+        remedy=fix.remedy,
+        variant=fix.subject,
+        returns=[slip.cause, slip.family] if fix.wide else [slip.cause],
+        cues=list(fix.cues),
+        trail=slip.trail,
+        head=slip.run.head,
+        works=fix.works,
+        fails=fix.fails,
+    )
+    return Finding(
+        detector="cli",
+        id=f"cli:{slip.run.call}",
+        key="cli:" + fnv1a(fix.remedy if fix.shared else slip.cause),
+        type=slip.kind,
+        subject=code(outline(slip.run)[:1]).strip("`"),
+        pattern=clip(fix.text, LINE_CHARS),
+        lesson=clip(fix.text, LINE_CHARS),
+        evidence=[Evidence("session", call.session)],
+        score=fix.score,
+        severity="medium" if fix.score >= 0.5 else "low",
+        session=call.session,
+        time=slip.time,
+        failed=slip.command,
+        corrected=clip(corrected, 200),
+        preview=slip.preview,
+        detail=to_builtins(detail),
+    )

@@ -1,0 +1,33 @@
+"""What became of a call, and where it ran."""
+
+from hotstove.base.fnv import fnv1a
+from hotstove.model.events import Call
+from hotstove.shell.failure import Failure, assess
+
+
+def ran(call: Call) -> bool:
+    """A call that was rejected, denied or interrupted says nothing about its command."""
+    return call.status in ("ok", "failed", "timeout", "background")
+
+
+def failure_of(call: Call) -> Failure | None:
+    return assess(
+        call.command, call.output, call.status == "failed", call.exit_code, call.status == "timeout"
+    )
+
+
+def portable(path: str) -> str:
+    """One spelling for `D:\\x`, `D:/x` and Git Bash's `/d/x`."""
+    if path[1:3] in (":\\", ":/"):
+        return "/" + path[0].lower() + path[2:].replace("\\", "/")
+    return path
+
+
+def project_root(cwd: str, depth: int, digest: str) -> str:
+    """The root known by this depth and digest if `cwd` is inside it, and else `cwd` itself."""
+    parts = portable(cwd).split("/")
+    if fnv1a("/".join(parts[:depth])) != digest:
+        return "/".join(parts)
+    if "worktrees" in parts[depth:-1]:  # A checkout of its own, kept inside the project.
+        depth = parts.index("worktrees", depth) + 2
+    return "/".join(parts[:depth])

@@ -1,0 +1,37 @@
+"""One kind of fix per file. Each defines
+
+    def fix(slip: Slip, run: Run, attempt: Attempt) -> Fix | None
+
+which says whether `run`, a step of a later call, mends the failure in that way.
+"""
+
+from hotstove.detectors.cli.rules import (
+    argument,
+    directory,
+    flag,
+    glob,
+    ignored,
+    launcher,
+    path,
+    patience,
+    quoting,
+    setup,
+    stand_in,
+    value,
+)
+
+# The first that applies decides, so those that explain most come first.
+RULES = (
+    glob.fix,
+    ignored.fix,
+    setup.fix,
+    directory.fix,
+    path.fix,
+    launcher.fix,
+    flag.fix,
+    value.fix,
+    quoting.fix,
+    patience.fix,
+    argument.fix,
+    stand_in.fix,
+)

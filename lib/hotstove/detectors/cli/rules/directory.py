@@ -1,0 +1,111 @@
+"""The command was right, and the shell was in the wrong folder."""
+
+import posixpath
+
+from hotstove.detectors.cli.changes import akin, form, likeness
+from hotstove.detectors.cli.records import ROOT, Attempt, Fix, Form, Run, Slip
+from hotstove.detectors.cli.wording import code, outline, subject
+from hotstove.model.cues import CD
+from hotstove.shell import signs
+from hotstove.shell.commands import is_absolute
+from hotstove.shell.steps import ABSOLUTE_CD
+
+_KINDS = (
+    signs.WRONG_PATH,
+    signs.WRONG_DIRECTORY,
+    signs.UNKNOWN_SUBCOMMAND,
+    signs.COMMAND_NOT_FOUND,
+    signs.MISSING_DEPENDENCY,
+    signs.WRONG_ARGUMENT,
+    signs.UNEXPLAINED,
+)
+
+
+def fix(slip: Slip, run: Run, attempt: Attempt) -> Fix | None:
+    here = slip.run.folder
+    if slip.kind not in _KINDS or slip.age > 6 or is_absolute(run.folder) or is_absolute(here):
+        return None
+    if slip.kind == signs.WRONG_PATH and slip.word:
+        if is_absolute(slip.word) or slip.word.startswith(ROOT):
+            return None
+        if slip.run.program == "cd":
+            return _repeated_cd(slip) if here and _reached(slip, run) else None
+        if here and _finds_it_from_above(slip, run):
+            return _strayed(slip)
+        if slip.word not in run.words:
+            return None
+    if run.folder == here or not _is_same_command(slip, run, attempt):
+        return None
+    return _belongs_in(slip, run) if run.folder else _strayed(slip)
+
+
+def _is_same_command(slip: Slip, run: Run, attempt: Attempt) -> bool:
+    failed = slip.run
+    if run.program != failed.program or run.launcher[:1] != failed.launcher[:1]:
+        return False
+    if slip.kind in (signs.UNEXPLAINED, signs.WRONG_ARGUMENT, signs.MISSING_DEPENDENCY):
+        return attempt.clean and not slip.edited and likeness(run.words, failed.words) == 1
+    return slip.kind == signs.WRONG_DIRECTORY or akin(run.head[-1], failed.head[-1])
+
+
+def _reached(slip: Slip, run: Run) -> bool:
+    """Whether the shell is now where the failed `cd` meant to take it."""
+    return run.program != "cd" and f"/{run.folder}".endswith("/" + posixpath.normpath(slip.word).lstrip("./"))
+
+
+def _finds_it_from_above(slip: Slip, run: Run) -> bool:
+    """Whether the step names the missing path as the project's root sees it."""
+    meant = posixpath.normpath(slip.word)
+    for word in run.argv[1:]:
+        rooted = word.startswith(ROOT + "/")
+        if posixpath.normpath(word[len(ROOT) + 1 :] if rooted else posixpath.join(run.folder, word)) == meant:
+            return True
+    return slip.word in run.argv and ROOT in run.argv
+
+
+def _repeated_cd(slip: Slip) -> Fix:
+    name = code(["cd", slip.word])
+    return Fix(
+        text=f"{name} fails when an earlier call has already left the shell in a subfolder: the working "
+        "directory persists between calls, so `cd` by absolute path.",
+        subject=name,
+        remedy="absolute cd",
+        shared=True,
+        wide=True,
+        works=Form((ABSOLUTE_CD,)),
+        cues=(CD,),
+        score=0.8,
+    )
+
+
+def _strayed(slip: Slip) -> Fix:
+    paths = slip.kind == signs.WRONG_PATH
+    effect = "misses paths given from the repo root" if paths else "fails"
+    name = code(slip.run.head) if paths else subject(slip)
+    return Fix(
+        text=f"The shell stays in a subfolder such as {code([slip.run.folder])} after a `cd`, and there {name} "
+        f"{effect}; `cd` back to the root first.",
+        subject=name,
+        remedy="back to the root",
+        shared=True,
+        wide=paths,
+        works=form([*slip.run.head, ABSOLUTE_CD]),
+        cues=(CD,),
+        score=0.8,
+    )
+
+
+def _belongs_in(slip: Slip, run: Run) -> Fix:
+    name = subject(slip) if slip.kind == signs.UNKNOWN_SUBCOMMAND else code(outline(slip.run))
+    problem = {signs.WRONG_DIRECTORY: slip.phrase, signs.COMMAND_NOT_FOUND: "is not found"}.get(
+        slip.kind, "fails"
+    )
+    where = f"in {code([slip.run.folder])}" if slip.run.folder else "at the repo root"
+    return Fix(
+        text=f"{name} {problem} {where}; run it from {code([run.folder])}.",
+        subject=name,
+        remedy=f"in {run.folder}",
+        shared=True,
+        works=form([run.program, "in:" + posixpath.basename(run.folder)]),
+        score=0.5 if slip.kind == signs.UNEXPLAINED else 0.85,
+    )

@@ -1,0 +1,67 @@
+"""The shell mangled something on its way to the program."""
+
+from hotstove.detectors.cli.changes import form, operands
+from hotstove.detectors.cli.records import Attempt, Fix, Form, Run, Slip
+from hotstove.detectors.cli.wording import code
+from hotstove.model.cues import run_cue
+from hotstove.shell import signs
+
+
+def fix(slip: Slip, run: Run, attempt: Attempt) -> Fix | None:
+    if slip.age > 4 or not attempt.clean or run.program != slip.run.program:
+        return None
+    if slip.multiline and slip.word == "" and slip.kind == signs.WRONG_ARGUMENT and not attempt.multiline:
+        return _one_line(slip)
+    if slip.kind != signs.WRONG_SYNTAX:
+        return None
+    if "!" in slip.oddities and not any("!" in word for word in run.argv):
+        return _no_bang()
+    return _script(slip, run) if slip.run.inline else None
+
+
+def _one_line(slip: Slip) -> Fix:
+    return Fix(
+        text=f"Line breaks between commands get lost here, so {code(slip.run.head)} takes the next line as "
+        "arguments; chain commands with `&&` on one line.",
+        subject="",
+        remedy="one line",
+        shared=True,
+        works=Form(),
+        score=0.6,
+    )
+
+
+def _no_bang() -> Fix:
+    return Fix(
+        text="The shell here escapes `!`, so `!=` in a filter or an inline script is a syntax error; "
+        "test with `==` and negate the result.",
+        subject="",
+        remedy="no bang",
+        shared=True,
+        works=Form(),
+        score=0.75,
+    )
+
+
+def _script(slip: Slip, run: Run) -> Fix | None:
+    failed = slip.run
+    if not run.inline and operands(run):
+        advice = "write the script to a file and run that"
+    elif run.heredoc and not failed.heredoc:
+        advice = "pass the script in a quoted heredoc, or in a file"
+    elif failed.multiline and not run.multiline and not run.heredoc:
+        advice = "keep it on one line, or put it in a file"
+    else:
+        return None
+    option = [word for word in failed.argv[1:4] if word in ("-c", "-e", "--eval", "--jq")][:1]
+    name = code([*failed.head, *option])
+    size = "A multi-line script" if failed.multiline else "An inline script"
+    what = "Backslashes in a script" if "\\" in slip.oddities else size
+    return Fix(
+        text=f"{what} given to {name} can be mangled on the way here; {advice}.",
+        subject=name,
+        remedy="script file",
+        works=form([failed.program], option) if option else Form(),
+        cues=(run_cue(failed.program),),
+        score=0.6,
+    )

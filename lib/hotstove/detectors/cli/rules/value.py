@@ -1,0 +1,41 @@
+"""A name that the tool rejected, in an argument or inside a query: replaced or left out."""
+
+import re
+
+from hotstove.detectors.cli.changes import form, likeness
+from hotstove.detectors.cli.records import Attempt, Fix, Run, Slip
+from hotstove.detectors.cli.wording import code, complaint, subject
+from hotstove.shell import signs
+
+_NAME = r"[\w@./:-]+"
+
+
+def fix(slip: Slip, run: Run, attempt: Attempt) -> Fix | None:
+    failed, wrong = slip.run, slip.word
+    if slip.kind != signs.WRONG_ARGUMENT or not wrong or slip.age > 5 or run.head != failed.head:
+        return None
+    text = " ".join(" ".join(run.argv).split())
+    if wrong in [name.rstrip(":") for name in re.findall(_NAME, text)] or wrong in run.argv:
+        return None
+    label = (re.findall(r"[\w-]+", slip.lead) or [""])[-1]
+    found = re.search(f"{re.escape(slip.lead)}({_NAME})", text) if slip.lead else None
+    if found and found[1] not in " ".join(failed.argv[1:]).replace(wrong, "").replace(",", " ").split():
+        role = f" as {code([label])}" if label not in run.head and "," not in slip.lead else ""
+        return Fix(
+            text=f"{complaint(slip)}{role}; use {code([found[1]])}.",
+            subject=subject(slip),
+            remedy=f"{run.program} value {found[1].partition('/')[0]}",
+            shared=bool(role),
+            wide=bool(role),
+            works=form([*run.head, found[1]]),
+            score=0.75 if role else 0.5,
+        )
+    if label not in text and likeness(run.argv, failed.argv) < 0.5:
+        return None
+    return Fix(
+        text=f"{complaint(slip)}; leave it out.",
+        subject=subject(slip),
+        remedy="omit",
+        works=form([*run.head, *([label] if label.startswith("-") else [])], [wrong]),
+        score=0.6,
+    )
