@@ -55,6 +55,10 @@ class Plan:
     def edits(self) -> list[Edit]:
         return [edit for edit in self._files.values() if edit.before != edit.after]
 
+    @property
+    def reported(self) -> list[Edit]:
+        return [edit for edit in self.edits if edit.reasons]
+
     def read(self, path: Path) -> str | None:
         """The file as it will be once the plan so far is applied."""
         return self._edit(path).after
@@ -136,7 +140,7 @@ def read(path: Path) -> str | None:
 
 
 def _apply(edit: Edit, now: float) -> None:
-    if edit.theirs and edit.before:
+    if edit.theirs and edit.before and edit.after is not None:
         edit.backup = _back_up(edit.path, edit.before, now)
     # The client writes these files too, and does not take our lock.
     if read(edit.path) != edit.before:

@@ -137,4 +137,4 @@ def refresh(*, dry_run: bool = False) -> list[str]:
                     register(plan, target, wanted(target, project, version), only=opt_in)
             except HotstoveError as error:
                 plan.notes.append(f"{error} Then run `hotstove install`.")
-    return [edit.describe(dry_run) for edit in plan.edits if edit.reasons] + plan.notes
+    return [edit.describe(dry_run) for edit in plan.reported] + plan.notes

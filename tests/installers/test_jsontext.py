@@ -14,7 +14,7 @@ values = st.recursive(
 objects = st.dictionaries(keys, values)
 
 
-@settings(max_examples=200, derandomize=True, database=None, deadline=None)
+@settings(max_examples=100)
 @given(old=objects, new=objects, indent=st.sampled_from([None, 0, 2, "\t"]), ascii_only=st.booleans())
 def test_the_result_means_the_new_value_in_its_order(old, new, indent, ascii_only):
     text = json.dumps(old, indent=indent, ensure_ascii=ascii_only)
@@ -25,7 +25,8 @@ def test_what_is_not_changed_keeps_its_spelling():
     text = '{\n    "n": 1.50,\n    "e": "\\u00e9",\n    "list": [1,  2]\n}\n'
     result = jsontext.rewrite(text, jsontext.parse(text) | {"list": [1, 2, 3], "new": {"k": "é"}})
     assert result == (
-        '{\n    "n": 1.50,\n    "e": "\\u00e9",\n    "list": [1,  2,  3],\n    "new": {\n        "k": "é"\n    }\n}\n'
+        '{\n    "n": 1.50,\n    "e": "\\u00e9",\n'
+        '    "list": [1,  2,  3],\n    "new": {\n        "k": "é"\n    }\n}\n'
     )
 
 

@@ -15,13 +15,13 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from hotstove.model.lesson import Lesson
     from hotstove.store import Store
 
-    Guard = dict[str, Any]  # id, lesson, trigger and since.
+    Guard = dict[str, Any]  # A compiled lesson, and `since`.
 
 FILE = "guards.json"
 MAX_GUARDS = 100
+_REQUIRED = ("text", "match", "since")
 
 
 def read(store: Store) -> dict[str, Guard]:
@@ -35,10 +35,13 @@ def any_exist(project_key: str | None = None) -> bool:
     return any(folder.modified(FILE) is not None for folder in folders)
 
 
-def put(store: Store, lesson: Lesson, now: float) -> None:
+def put(store: Store, entry: dict[str, Any], now: float) -> None:
+    """`entry` is from recall.guarding.guard_entry."""
+    from hotstove.base.redact import scrub_all
+
     with _lock():
-        guards = read(store)
-        guards[lesson.id] = _copy(lesson, guards.get(lesson.id, {}).get("since", now))
+        guards, id = read(store), entry["id"]
+        guards[id] = scrub_all(entry) | {"id": id, "since": guards.get(id, {}).get("since", now)}
         if len(guards) > MAX_GUARDS:
             raise HotstoveError(f"A project has at most {MAX_GUARDS} guards.", "Unguard one first.")
         _write(store.trust, guards)
@@ -61,26 +64,6 @@ def remove(store: Store, id: str) -> bool:
     return True
 
 
-def follow(store: Store, lesson: Lesson, now: float) -> None:
-    """After a person edits a lesson, its guard (if it has one) changes with it."""
-    if lesson.id in read(store):
-        put(store, lesson, now)
-
-
-def is_current(guard: Guard, lesson: Lesson) -> bool:
-    return guard == _copy(lesson, guard["since"])
-
-
-def _copy(lesson: Lesson, since: float) -> Guard:
-    import msgspec
-
-    from hotstove.base.redact import scrub_all
-
-    trigger = {"match": msgspec.to_builtins(lesson.trigger.match), "returns": lesson.trigger.returns}
-    guard: Guard = scrub_all({"lesson": lesson.lesson, "trigger": trigger})
-    return {"id": lesson.id, **guard, "since": since}
-
-
 def _folders() -> list[Folder]:
     return [trust_folder(key) for key in Folder(paths.data_root(), "projects").names() if key[0] != "."]
 
@@ -93,9 +76,7 @@ def _read(folder: Folder) -> dict[str, Guard]:
     data = folder.read(FILE)
     try:
         listed = quickjson.loads(data) if data is not None else []
-        return {
-            each["id"]: {key: each[key] for key in ("id", "lesson", "trigger", "since")} for each in listed
-        }
+        return {each["id"]: each | {key: each[key] for key in _REQUIRED} for each in listed}
     except (ValueError, TypeError, KeyError) as error:
         remedy = "Run `hotstove doctor --repair`, then guard those lessons again."
         raise HotstoveError(f"{folder.file(FILE)} is damaged.", remedy) from error

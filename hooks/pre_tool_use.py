@@ -1,0 +1,9 @@
+"""PreToolUse. Registered only while a guard exists."""
+
+import sys
+
+sys.path += sys.argv[2:]  # Under -I -S only the standard library is there; hook.sh names the rest.
+
+from hotstove.hooks.boundary import run
+
+run("pre_tool_use")
