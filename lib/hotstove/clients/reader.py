@@ -3,6 +3,7 @@
 import importlib
 import os
 from collections.abc import Iterator
+from functools import cache
 from typing import BinaryIO, Protocol, cast
 
 from msgspec import DecodeError, Struct
@@ -48,12 +49,14 @@ class Batch(Struct):
     events: list[AnyEvent]
     cursor: Cursor  # Where to go on after these events.
     skipped: int  # Lines that were too long or unreadable.
+    size: int  # In bytes.
 
 
 def records(client: str) -> Records:
     return cast(Records, importlib.import_module(f"hotstove.clients.{client}.records"))
 
 
+@cache
 def clients() -> list[Records]:
     return [records(name) for name in module_names("hotstove.clients") if name != "reader"]
 
@@ -74,7 +77,7 @@ def read(path: str, client: Records, cursor: Cursor, batch_bytes: int = BATCH_BY
         for offset in cursor.unfinished:
             file.seek(offset)
             _parse(parser, file.readline(TRANSCRIPT_LINE_BYTES), offset)
-        while (batch := _read_batch(file, parser, cursor, batch_bytes)).cursor.offset > cursor.offset:
+        while (batch := _read_batch(file, parser, cursor, batch_bytes)).size:
             yield batch
             cursor = batch.cursor
 
@@ -83,6 +86,13 @@ def events(path: str, batch_bytes: int = BATCH_BYTES) -> Iterator[AnyEvent]:
     """A whole transcript of any client."""
     for batch in read(path, client_of(path), Cursor(), batch_bytes):
         yield from batch.events
+
+
+def last_events(path: str, client: Records, size: int) -> list[AnyEvent]:
+    """Those that can be read from the last `size` bytes alone."""
+    with open(path, "rb") as file:
+        start = file.seek(max(0, os.fstat(file.fileno()).st_size - size))
+        return _read_batch(file, client.Parser(), Cursor(start, in_long_line=start > 0), size).events
 
 
 def _head(file: BinaryIO, read_so_far: int) -> str:
@@ -105,7 +115,8 @@ def _read_batch(file: BinaryIO, parser: Parser, cursor: Cursor, size: int) -> Ba
             found += parsed
             skipped += not intact
         offset += len(line)
-    return Batch(found, Cursor(offset, parser.unfinished(), in_long_line, _head(file, offset)), skipped)
+    onward = Cursor(offset, parser.unfinished(), in_long_line, _head(file, offset))
+    return Batch(found, onward, skipped, offset - cursor.offset)
 
 
 def _parse(parser: Parser, line: bytes, offset: int) -> tuple[list[AnyEvent], bool]:
@@ -127,12 +138,12 @@ def _is_whole(line: bytes) -> bool:
 
 
 def _mend(line: bytes) -> tuple[list[bytes], bool]:
-    """The records of a line that msgspec refuses (two on one line, a lone surrogate), and whether that is all."""
+    """The records of a line that msgspec refuses (two at once, a lone surrogate), and if that is all."""
     import json
 
     if len(line) > _MEND_BYTES:
         return [], False
-    rest, mended = line.decode("utf-8-sig", "replace").strip(), []
+    rest, mended = line.decode("utf-8-sig", "replace").strip(), list[bytes]()
     while rest:
         try:
             record, end = json.JSONDecoder().raw_decode(rest)

@@ -11,7 +11,9 @@ fix), or None. Memos are stored, so they are small and hold only short, clipped 
 A detector of project files defines instead
 
     def globs(config: Config) -> list[str]
-    def scan(documents: dict[str, str]) -> list[Finding]    # path in the project -> text
+    def scan(documents: dict[str, str]) -> tuple[list[Finding], list[str]]
+
+It is given each file's text by its path in the project, and also returns what it could not read.
 
 Either may set `NEEDS_A_READER = True` when its findings are drawn from prose: those wait in `review`
 until a person has seen them. Files whose names begin with an underscore are helpers.

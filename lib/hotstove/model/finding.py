@@ -57,3 +57,4 @@ class Pattern(Struct, kw_only=True):
     failed: str
     corrected: str
     preview: str
+    state: Literal["new", "queued", "kept"] = "new"

@@ -1,5 +1,6 @@
 """A lesson: one line of advice, when to say it, and why it is believed."""
 
+import re
 from typing import Annotated, Literal, get_args
 
 import msgspec
@@ -112,9 +113,21 @@ def parse_evidence(value: str) -> Evidence:
     return msgspec.convert({"kind": kind.lower(), "ref": one_line(ref)}, Evidence)
 
 
+def parse_upstream(value: str) -> str | None:
+    if value.strip() and not re.fullmatch(r"\w[\w.-]*/[\w.-]+#[1-9]\d*", value.strip(), re.ASCII):
+        raise UsageError(f"The upstream link {value!r} is not OWNER/REPO#N.", "Give one like acme/tool#12.")
+    return value.strip() or None
+
+
 def with_evidence(lesson: Lesson, more: list[Evidence]) -> Lesson:
     """A second session, pull request or task establishes a tentative lesson."""
     evidence = list(dict.fromkeys([*lesson.evidence, *more]))[:EVIDENCE_PER_LESSON]
     independent = sum(item.kind in ("session", "pr", "bead") for item in evidence)
     earned = lesson.confidence == "tentative" and independent > 1
     return replace(lesson, evidence=evidence, confidence="established" if earned else lesson.confidence)
+
+
+def from_sources(lesson: Lesson, sources: list[str]) -> bool:
+    """No sources allows all, and `capture` allows `capture:drill` and its siblings."""
+    names = {source.lower() for source in sources}
+    return not names or not names.isdisjoint((lesson.source.lower(), lesson.source.lower().partition(":")[0]))

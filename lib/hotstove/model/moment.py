@@ -16,6 +16,7 @@ class Moment:
     """One hook event. Fields that do not apply to `event` keep their defaults."""
 
     event: str = ""
+    client: str = "claude"
     client_event: str = ""  # The client's own name for it, which its reply has to repeat.
     session: str = ""
     agent: str = ""  # Empty in the main conversation.

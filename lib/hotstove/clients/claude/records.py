@@ -107,14 +107,16 @@ def _said(record: Record, text: str) -> Iterator[AnyEvent]:
     elif not record.is_meta:
         kind = record.origin.kind if record.origin else ""
         human = kind in ("", "human") and not record.is_sidechain and not tools.is_machine_prompt(text)
-        yield Prompt(id=record.uuid, text=text, human=human, typed=human and kind == "human", **_origin(record))
+        yield Prompt(
+            id=record.uuid, text=text, human=human, typed=human and kind == "human", **_origin(record)
+        )
 
 
 def _call(asked: Record, turn: str, use: Block, record: Record, answer: Block) -> Call:
     arguments = use.input if isinstance(use.input, dict) else {}
     kind = tools.KINDS.get(use.name, "other")
     text = results.text_of(answer.content)
-    detailed = kind in ("shell", "edit", "agent") and memoryview(record.tool_use_result)[:1] == b"{"
+    detailed = kind in ("shell", "edit", "agent") and memoryview(record.tool_use_result)[0] == ord("{")
     details = _details(record.tool_use_result) if detailed else Details()
     status = results.error_status(record, text) if answer.is_error else results.success_status(details, text)
     exit_code, output = None, results.unframed(text, status)
@@ -122,6 +124,7 @@ def _call(asked: Record, turn: str, use: Block, record: Record, answer: Block) -
         exit_code, output = tools.failure_output(output)
     changes = tools.changes(arguments, details.original_file) if kind == "edit" and status == "ok" else ()
     decider = record.permission_decision.source if record.permission_decision else ""
+    origin: dict[str, Any] = _origin(record) | {"cwd": asked.cwd}
     return Call(
         id=use.id,
         tool=use.name,
@@ -140,5 +143,5 @@ def _call(asked: Record, turn: str, use: Block, record: Record, answer: Block) -
         child=details.agent_id or "",
         feedback=output.partition(results.FEEDBACK_LEAD)[2].strip() if status == "rejected" else "",
         asked=status in ("rejected", "unapproved") or decider.startswith("user"),
-        **_origin(record) | {"cwd": asked.cwd},
+        **origin,
     )

@@ -52,7 +52,9 @@ def paths(arguments: dict[str, Any]) -> tuple[str, ...]:
 
 
 def input_text(arguments: dict[str, Any]) -> str:
-    return "\n".join([value[:TEXT_CHARS] for value in arguments.values() if isinstance(value, str)])[:TEXT_CHARS]
+    return "\n".join([value[:TEXT_CHARS] for value in arguments.values() if isinstance(value, str)])[
+        :TEXT_CHARS
+    ]
 
 
 def changes(

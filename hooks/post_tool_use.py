@@ -1,0 +1,9 @@
+"""PostToolUse and PostToolUseFailure."""
+
+import sys
+
+sys.path += sys.argv[2:]  # Under -I -S only the standard library is there; hook.sh names the rest.
+
+from hotstove.hooks.boundary import run
+
+run("post_tool_use")

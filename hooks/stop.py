@@ -1,0 +1,9 @@
+"""Stop and SessionEnd."""
+
+import sys
+
+sys.path += sys.argv[2:]  # Under -I -S only the standard library is there; hook.sh names the rest.
+
+from hotstove.hooks.boundary import run
+
+run("stop", cpu_seconds=0.45)

@@ -1,0 +1,3 @@
+from hotstove.cli.main import main
+
+main()

@@ -1,0 +1,92 @@
+"""Which project a directory belongs to. Read from git's files: running git would cost a process."""
+
+import os
+
+from hotstove.base.fnv import fnv1a
+from hotstove.base.limits import MB
+from hotstove.base.text import words
+
+
+class Project:
+    def __init__(self, root: str, label: str, key: str, git_dir: str = "", common_dir: str = "") -> None:
+        self.root = root  # The top of this worktree.
+        self.label = label  # The repository's name: fit to show, and not unique.
+        self.key = key  # Names the project's folder in the store.
+        self.git_dir = git_dir  # Both are empty without git.
+        self.common_dir = common_dir
+
+    @property
+    def branch(self) -> str:
+        head = _read(os.path.join(self.git_dir, "HEAD")) if self.git_dir else ""
+        return head.partition("ref: refs/heads/")[2]
+
+    @property
+    def main_root(self) -> str:
+        """The checkout that all worktrees belong to."""
+        return self.common_dir.removesuffix("/.git") or self.root
+
+    @property
+    def remotes(self) -> dict[str, str]:
+        return _remotes(self.common_dir) if self.common_dir else {}
+
+
+def find_project(directory: str) -> Project:
+    start = os.path.realpath(directory)
+    root = start
+    while not (git_dir := _git_dir(root)):
+        root, below = os.path.dirname(root), root
+        if root == below:
+            return Project(start, *_names(start))
+    common_dir = os.path.realpath(os.path.join(git_dir, _read(os.path.join(git_dir, "commondir"))))
+    remotes = _remotes(common_dir)
+    url = remotes.get("origin") or (remotes[min(remotes)] if remotes else "")
+    identity = canonical_remote(url, os.path.dirname(common_dir)) if url else common_dir
+    return Project(root, *_names(identity), git_dir, common_dir)
+
+
+def canonical_remote(url: str, checkout: str = "/") -> str:
+    """Without scheme, credentials, port or `.git`, so that SSH and HTTPS clones agree."""
+    scheme, has_scheme, rest = url.partition("://")
+    if has_scheme and scheme != "file":
+        host, _, path = rest.partition("?")[0].partition("/")
+        host = host.rpartition("@")[2]
+        host = host.rpartition(":")[0] if ":" in host and not host.endswith("]") else host
+    elif not has_scheme and ":" in url.partition("/")[0]:
+        host, _, path = url.partition(":")
+        host = host.rpartition("@")[2]
+    else:
+        host, path = "", os.path.normpath(os.path.join(checkout, rest or url))
+    return f"{host.lower()}/{path.strip('/').removesuffix('.git').rstrip('/')}"
+
+
+def _names(identity: str) -> tuple[str, str]:
+    label = os.path.basename(identity.removesuffix("/.git")).removesuffix(".git") or "root"
+    readable = "-".join(words(label.encode("ascii", "ignore").decode().lower()))[:40] or "project"
+    return label, f"{readable}-{fnv1a(identity)}"
+
+
+def _git_dir(root: str) -> str:
+    dot_git = os.path.join(root, ".git")
+    if os.path.isdir(dot_git):
+        return dot_git
+    pointer = _read(dot_git).partition("gitdir:")[2].strip()
+    return os.path.join(root, pointer) if pointer else ""
+
+
+def _remotes(common_dir: str) -> dict[str, str]:
+    remotes: dict[str, str] = {}
+    remote = ""
+    for line in _read(os.path.join(common_dir, "config")).splitlines():
+        name, _, value = line.strip().partition("=")
+        if name.startswith("["):
+            remote = name.partition('"')[2].rpartition('"')[0] if name[1:8].lower() == "remote " else ""
+        elif remote and name.strip().lower() == "url":
+            remotes.setdefault(remote, value.partition(" #")[0].partition(" ;")[0].strip().strip('"'))
+    return remotes
+
+
+def _read(path: str) -> str:
+    if not os.path.isfile(path):
+        return ""
+    with open(path, "rb") as file:
+        return os.fsdecode(file.read(MB)).strip()

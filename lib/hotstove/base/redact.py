@@ -1,0 +1,131 @@
+"""The gate that every write passes: it removes secrets, account ids and home paths.
+
+Each rule names substrings without which it cannot match. Most text has none, and then no pattern
+is compiled and `re` is not imported. Every repetition is bounded, so time is linear in the text.
+"""
+
+from __future__ import annotations
+
+import os
+
+from hotstove.base.text import encodable
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+MASK = "[redacted]"
+_KEEP_LEAD = rf"\g<lead>{MASK}"
+# A reference to a secret ($TOKEN, <token>, {{ token }}) is no secret, and is often the lesson.
+_VALUE = r"""(?!\[redacted\]|["']?[$<{`…])(?:"[^"\n]{1,4096}"|'[^'\n]{1,4096}'|["']?[^\s"'`&;|,)]{1,4096})"""
+_SECRET_HINTS = ("token", "secret", "pass", "pwd", "key", "credential", "auth")
+_SECRET_NAME = (
+    r"(?:token|secret|password|passwd|passphrase|credentials?|[_-](?:pass|pwd|auth)"
+    r"|(?:api|access|secret|private|signing|encryption|license|master|auth|account)[_-]?key|(?-i:_KEY))"
+)
+_TOKENS = {
+    "gh": r"gh[pousr]_[A-Za-z0-9]{16,255}",
+    "github_pat_": r"github_pat_\w{16,255}",
+    "glpat-": r"glpat-[\w-]{16,255}",
+    "sk-": r"sk-(?=[\w-]{0,255}[0-9A-Z])[\w-]{16,255}",
+    "k_": r"[srp]k_(?:live|test)_\w{10,255}",
+    "whsec_": r"whsec_\w{16,255}",
+    "xox": r"xox[a-z]-[\w-]{10,255}",
+    "akia": r"AKIA[0-9A-Z]{16}",
+    "asia": r"ASIA[0-9A-Z]{16}",
+    "aiza": r"AIza[\w-]{30,255}",
+    "ya29.": r"ya29\.[\w-]{20,2048}",
+    "npm_": r"npm_[A-Za-z0-9]{30,255}",
+    "pypi-": r"pypi-[\w-]{40,1024}",
+    "hf_": r"hf_[A-Za-z0-9]{30,255}",
+    "dop_v1_": r"dop_v1_\w{30,255}",
+    "sg.": r"SG\.[\w-]{16,64}\.[\w-]{16,64}",
+    "eyj": r"eyJ[\w-]{8,2048}\.[\w-]{8,8192}\.[\w-]{0,2048}",
+}
+_SECRET_RULES: tuple[tuple[tuple[str, ...], str, str], ...] = (
+    (("private key",), r"(?s)-----BEGIN[A-Z ]{0,40}PRIVATE KEY.*?(?:-----END[A-Z ]{1,50}-----|\Z)", MASK),
+    *(
+        (
+            ("ghp_", "gho_", "ghu_", "ghs_", "ghr_") if hint == "gh" else (hint,),
+            rf"(?<![A-Za-z0-9]){shape}",
+            MASK,
+        )
+        for hint, shape in _TOKENS.items()
+    ),
+    (("://",), r"(?P<lead>://[^\s/:@]{0,256}:)(?![$<{])[^\s/]{1,512}(?=@)", _KEEP_LEAD),
+    (("://",), r"(?P<lead>://)[\w-]{20,512}(?=@)", _KEEP_LEAD),
+    (("hooks.slack", "/webhooks/"), r"(?P<lead>hooks\.slack\.com/|/api/webhooks/)[\w/-]{16,256}", _KEEP_LEAD),
+    (
+        ("authorization",),
+        rf"(?i)(?P<lead>authorization[\"']?: ?[\"']?(?:bearer |basic |token )?+){_VALUE}",
+        _KEEP_LEAD,
+    ),
+    (("bearer ",), r"(?i)(?P<lead>bearer )(?=[\w.~+/=-]{0,64}\d)[\w.~+/=-]{8,4096}", _KEEP_LEAD),
+    (("cookie:",), r"(?i)(?P<lead>cookie: ?)[\w-]{1,64}=[^\n\"']{1,4096}", _KEEP_LEAD),
+    (_SECRET_HINTS, rf"(?i)(?P<lead>{_SECRET_NAME}(?:_\w{{1,20}})?=)(?!=){_VALUE}", _KEEP_LEAD),
+    (_SECRET_HINTS, rf"(?i)(?P<lead>--[\w-]{{0,40}}{_SECRET_NAME} +)(?!-){_VALUE}", _KEEP_LEAD),
+    # After a colon or "is", a value must look made up: "Unexpected token: here" is prose.
+    (
+        _SECRET_HINTS,
+        rf"(?i)(?P<lead>{_SECRET_NAME}[\"']?(?: ?[:=] {{0,4}}| is | ))(?=[\"']?[^\s`]{{0,64}}\d)"
+        rf"(?=[^\s`]{{7}})(?![\w./-]{{1,200}}\.[a-z]{{1,4}}\b){_VALUE}",
+        _KEEP_LEAD,
+    ),
+    (("passw",), rf"(?i)(?P<lead>passw(?:or)?d[\"']? ?[:=] {{0,4}})(?=[\"']){_VALUE}", _KEEP_LEAD),
+    (("sig",), r"(?i)(?P<lead>[?&][\w-]{0,20}sig(?:nature)?=)[\w%+/=-]{8,1024}", _KEEP_LEAD),
+    (("curl",), rf"(?P<lead>\s(?:-u ?|--user[ =])[\"']?[^\s:]{{1,128}}:){_VALUE}", _KEEP_LEAD),
+    (("mysql", "mariadb"), rf"(?P<lead>(?:mysql|mariadb)[^\n|;&]{{0,200}}? -p){_VALUE}", _KEEP_LEAD),
+    (("sshpass", "login"), rf"(?P<lead>(?:sshpass| login)[^\n|;&]{{0,200}}? -p +){_VALUE}", _KEEP_LEAD),
+    (("redis-cli",), rf"(?P<lead>redis-cli[^\n|;&]{{0,200}}? -a +){_VALUE}", _KEEP_LEAD),
+    (("arn:", "aws", "account"), r"(?<![\w-])\d{12}(?![\w-])", MASK),
+    (
+        ("account", "subscription", "tenant"),
+        r"(?i)(?P<lead>(?:account|subscription|tenant)s?(?:[_-]?id)?[\"']?[ =:/]{1,3}[\"']?)"
+        r"[0-9a-f-]{12,40}\b",
+        _KEEP_LEAD,
+    ),
+)
+_HOME_RULES: tuple[tuple[tuple[str, ...], str, str], ...] = (
+    (("users",), r"(?i)(?:\b[a-z]:|(?:/mnt)?/[a-z])[\\/]{1,2}Users[\\/]{1,2}[^\\/\s\"'`:;]{1,64}", "~"),
+    (("/users/", "/home/"), r"(?<![\w.~)}-])/(?:Users|home)/[^/\s\"'`:;,)*]{1,64}", "~"),
+    (("/root/",), r"(?<![\w.~)}*-])/root(?=/)", "~"),
+    # A home path as the client flattens it into a folder name.
+    (("-users-", "-home-"), r"(?<=[/\\])(?:[A-Z]-)?-(?:Users|home)-[^-/\s]{1,64}", "-~"),
+)
+
+
+def scrub(text: str) -> str:
+    text = _apply(_SECRET_RULES, encodable(text))
+    home = os.environ.get("HOME", "").rstrip("/")
+    if home.count("/") > 1 and home in text:
+        import re
+
+        text = re.sub(rf"{re.escape(home)}(?![\w-])", "~", text)
+    return _apply(_HOME_RULES, text)
+
+
+def has_secret(text: str) -> bool:
+    return _apply(_SECRET_RULES, text) != text
+
+
+def scrub_all(value: Any) -> Any:
+    """Every string in plain data."""
+    if isinstance(value, str):
+        return scrub(value)
+    if isinstance(value, dict):
+        return {scrub_all(key): scrub_all(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [scrub_all(item) for item in value]
+    return value
+
+
+def _apply(rules: tuple[tuple[tuple[str, ...], str, str], ...], text: str) -> str:
+    lowered = text.lower()
+    for hints, pattern, replacement in rules:
+        for hint in hints:
+            if hint in lowered:
+                import re
+
+                text = re.sub(pattern, replacement, text)
+                break
+    return text

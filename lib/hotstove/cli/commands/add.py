@@ -1,0 +1,75 @@
+import time
+from typing import Any
+
+import click
+
+from hotstove.base.errors import HotstoveError, UsageError
+from hotstove.base.redact import scrub
+from hotstove.cli.options import (
+    current_store,
+    evidence_option,
+    json_option,
+    plugin_option,
+    trigger_from,
+    trigger_options,
+)
+from hotstove.cli.output import print_json, say, warn
+from hotstove.model.lesson import EVIDENCE_KINDS, parse_evidence, parse_upstream
+from hotstove.store import entry, lessons
+from hotstove.store.plugins import Plugin
+
+_OUTCOMES = {
+    "added": "Added {}.",
+    "merged": "Merged the evidence into {}.",
+    "unchanged": "{} is already there.",
+}
+
+
+@click.command("add")
+@click.option("--lesson", "text", required=True, help="One line of advice, at most 300 characters.")
+@evidence_option
+@trigger_options
+@click.option("--failure", default="", help="One failure that it would have prevented.")
+@click.option("--tag", "tags", multiple=True, help="A label to find it by.")
+@click.option("--upstream", metavar="OWNER/REPO#N", help="The issue whose fix will make it needless.")
+@plugin_option
+@json_option
+def command(
+    text: str,
+    evidence: tuple[str, ...],
+    failure: str,
+    tags: tuple[str, ...],
+    upstream: str | None,
+    plugin: Plugin | None,
+    as_json: bool,
+    **trigger: Any,
+) -> None:
+    """Add a lesson of your own.
+
+    --on and --evidence are required. They and the --match options can be repeated. Every kind of
+    match that you give must hold, by any one of its values. Adding a lesson again merges its evidence.
+    """
+    if not evidence:
+        raise UsageError(
+            "--evidence is missing.", f"Give KIND:REF, where KIND is one of {', '.join(EVIDENCE_KINDS)}."
+        )
+    lesson = lessons.new_lesson(
+        text,
+        trigger_from(trigger),
+        evidence=[parse_evidence(item) for item in evidence],
+        failure=failure,
+        tags=list(tags),
+        upstream=parse_upstream(upstream or ""),
+        plugin=plugin.name if plugin else "",
+    )
+    try:
+        stored, outcome = lessons.add(current_store(), lesson, time.time(), plugin.version if plugin else "")
+    except HotstoveError:
+        say(f"unavailable: this lesson was not saved.\n\n{scrub(entry.render(lesson, [])).rstrip()}")
+        raise
+    if outcome != "added" and stored.trigger != lesson.trigger:
+        warn(f"Its trigger stays as it was; `hotstove edit {stored.id}` changes that.")
+    if as_json:
+        print_json(stored)
+    else:
+        say(_OUTCOMES[outcome].format(stored.id))

@@ -1,0 +1,69 @@
+import json
+import os
+
+import click
+
+from hotstove.base import paths
+from hotstove.base.project import find_project
+from hotstove.base.redact import scrub
+from hotstove.cli.options import dry_run_option, json_option
+from hotstove.cli.output import print_json, say, warn
+from hotstove.store import config
+from hotstove_installers import registration
+
+
+@click.group("config")
+def command() -> None:
+    """Read or change settings."""
+
+
+@command.command("get")
+@click.argument("name", required=False)
+@json_option
+def get(name: str | None, as_json: bool) -> None:
+    """Print a setting or a section as it applies in this project, or all of them."""
+    loaded, warnings = config.load(find_project(os.getcwd()).root)
+    for warning in warnings:
+        warn(warning)
+    settings = {key: _shown(key, value) for key, value in config.flatten(loaded).items()}
+    section = {key: value for key, value in settings.items() if name in (None, key.partition(".")[0])}
+    if name and not section:
+        value = settings[config.setting_name(name)]
+        say(value if isinstance(value, str) and not as_json else json.dumps(value))
+    elif as_json:
+        nested = config.nest(section)
+        print_json(nested[name] if name else nested)
+    else:
+        say("\n".join(f"{key} = {json.dumps(value)}" for key, value in section.items()))
+
+
+@command.command("set", context_settings={"ignore_unknown_options": True})
+@click.argument("name")
+@click.argument("value")
+@click.option(
+    "--project", is_flag=True, help="Write this project's .hotstove.json, not your own configuration."
+)
+@dry_run_option
+def set_(name: str, value: str, project: bool, dry_run: bool) -> None:
+    """Change a setting. A list is JSON, or separated by commas."""
+    root = find_project(os.getcwd()).root
+    name = config.setting_name(name)
+    parsed = config.parse_value(name, value)
+    path = paths.project_config(root) if project else paths.user_config()
+    summary = f"{name} = {json.dumps(_shown(name, parsed))} in {path}"
+    if dry_run:
+        config.with_setting(path, name, parsed)
+        say(f"Would set {summary}")
+        return
+    config.save_setting(path, name, parsed)
+    say(f"Set {summary}")
+    if config.flatten(config.load(root)[0])[name] != parsed:
+        warn(f"{paths.project_config(root)} overrides it in this project.")
+    if name == "friction.enabled":
+        for line in registration.refresh():
+            say(line)
+
+
+def _shown(name: str, value: object) -> object:
+    """An address may hold a password."""
+    return scrub(value) if name.endswith(".url") and isinstance(value, str) else value

@@ -1,0 +1,83 @@
+import os
+import time
+from typing import Any
+
+import click
+from msgspec.structs import replace
+
+from hotstove.base.errors import HotstoveError, UsageError
+from hotstove.base.redact import scrub
+from hotstove.cli.options import (
+    current_store,
+    evidence_option,
+    json_option,
+    plugin_option,
+    trigger_from,
+    trigger_options,
+)
+from hotstove.cli.output import at_terminal, print_json, say
+from hotstove.model.lesson import (
+    CONFIDENCES,
+    Lesson,
+    lesson_line,
+    parse_evidence,
+    parse_upstream,
+    with_evidence,
+)
+from hotstove.store import entry, guards, lessons
+from hotstove.store.plugins import Plugin
+
+
+@click.command("edit")
+@click.argument("id")
+@click.option("--lesson", help="New wording.")
+@click.option("--failure", help="One failure that it would have prevented.")
+@click.option("--confidence", type=click.Choice(CONFIDENCES[:2]), help="Confirm it, or take that back.")
+@click.option("--upstream", metavar="OWNER/REPO#N", help="The issue whose fix will make it needless.")
+@evidence_option
+@trigger_options
+@plugin_option
+@json_option
+def command(id: str, plugin: Plugin | None, as_json: bool, **given: Any) -> None:
+    """Change a lesson, by options or in your editor.
+
+    With no option it opens $VISUAL or $EDITOR. A --match option replaces that kind of match, and an
+    empty value removes it. A mined lesson that you edit moves into lessons.md, and is yours from then on.
+    """
+    store = current_store()
+    lesson = lessons.find(store, id, plugin.name if plugin else None)
+    has_options = any(value not in (None, ()) for value in given.values())
+    edited = _by_options(lesson, given) if has_options else _in_editor(lesson)
+    stored = lessons.update(store, edited) if edited else lesson
+    guards.follow(store, stored, time.time())
+    if as_json:
+        print_json(stored)
+    else:
+        say(f"Saved {stored.id}." if edited else "Nothing changed.")
+
+
+def _by_options(lesson: Lesson, given: dict[str, Any]) -> Lesson:
+    readers: dict[str, Any] = {
+        "lesson": lesson_line,
+        "failure": str,
+        "confidence": str,
+        "upstream": parse_upstream,
+    }
+    changes = {name: read(given[name]) for name, read in readers.items() if given[name] is not None}
+    if given["evidence"]:
+        lesson = with_evidence(lesson, [parse_evidence(item) for item in given["evidence"]])
+    return replace(lesson, trigger=trigger_from(given, lesson.trigger), **changes)
+
+
+def _in_editor(lesson: Lesson) -> Lesson | None:
+    if not (at_terminal() or os.environ.get("VISUAL") or os.environ.get("EDITOR")):
+        raise UsageError("There is no terminal to open an editor in.", "Give --lesson or another option.")
+    before = entry.render(lesson, [])
+    text = click.edit(before, extension=".md", require_save=False)
+    if not text or not text.strip() or text == before:
+        return None
+    try:
+        return entry.parse(lesson.id, text.lstrip("\ufeff\n"), lesson.plugin)[0]
+    except entry.Typo as typo:
+        say(scrub(text))
+        raise HotstoveError(f"The edit, shown above, was not saved. {typo}", "Edit it again.") from typo

@@ -1,0 +1,61 @@
+import click
+import msgspec
+
+from hotstove.cli.options import current_store, json_option, plugin_option
+from hotstove.cli.output import print_json, print_table, say, warn
+from hotstove.model.lesson import CONFIDENCES, Lesson, from_sources
+from hotstove.store import Store, lessons
+from hotstove.store.book import read_book
+from hotstove.store.plugins import Plugin
+
+
+@click.command("list")
+@click.option("--source", help="Only from this source, such as manual or learn:cli.")
+@click.option(
+    "--confidence", type=click.Choice(CONFIDENCES, case_sensitive=False), help="Only at this confidence."
+)
+@click.option("--profile", help="Only those made under this profile.")
+@click.option("--all", "retired", is_flag=True, help="Include mined lessons that retired or faded.")
+@click.option("--forgotten", is_flag=True, help="List what `restore` can bring back instead.")
+@plugin_option
+@json_option
+def command(
+    source: str | None,
+    confidence: str | None,
+    profile: str | None,
+    retired: bool,
+    forgotten: bool,
+    plugin: Plugin | None,
+    as_json: bool,
+) -> None:
+    """List this project's lessons."""
+    store = current_store()
+    everything, problems = (_forgotten(store), []) if forgotten else lessons.survey(store, retired)
+    listed = [
+        lesson
+        for lesson in everything
+        if from_sources(lesson, [source] if source else [])
+        and confidence in (None, lesson.confidence)
+        and profile in (None, lesson.profile)
+        and (plugin is None or lesson.plugin == plugin.name)
+    ]
+    for problem in problems:
+        warn(problem)
+    if plugin and (checked := read_book(store, plugin.name).version) not in ("", plugin.version):
+        warn(
+            f"Maintenance is due: these lessons were checked against {plugin.name} {checked}, and "
+            f"{plugin.version} is installed. Run `hotstove maintain --plugin DIR`."
+        )
+    if as_json:
+        print_json(listed)
+    elif listed:
+        rows = [(lesson.id, lesson.confidence, lesson.source, lesson.lesson) for lesson in listed]
+        print_table(("id", "confidence", "source", "lesson"), rows, wrap=["lesson"])
+    elif everything or forgotten:
+        say("No lesson fits.")
+    else:
+        say("No lessons yet. `hotstove learn` finds them in your history, and `hotstove add` takes your own.")
+
+
+def _forgotten(store: Store) -> list[Lesson]:
+    return [msgspec.convert(each.detail["lesson"], Lesson) for each in lessons.forgotten(store).values()]

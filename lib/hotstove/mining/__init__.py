@@ -1,0 +1,1 @@
+"""From findings to mined lessons, and what becomes of them."""

@@ -1,0 +1,71 @@
+"""Getting each event of a transcript into the store exactly once."""
+
+import os
+from collections.abc import Iterator
+from zlib import crc32
+
+import msgspec
+
+from hotstove.base.fnv import fnv1a
+from hotstove.clients import reader
+from hotstove.model.events import AnyEvent
+from hotstove.pipeline import digest
+from hotstove.store import Store
+
+_DAY = 86400
+_SEEN_EVENTS = 2_000_000
+_CURSORS = 100_000
+
+
+class Piece(msgspec.Struct):
+    transcript: str  # A digest of its path.
+    batch: reader.Batch
+
+
+def unread(
+    store: Store, path: str, client: reader.Records, batch_bytes: int = reader.BATCH_BYTES
+) -> Iterator[Piece]:
+    name = fnv1a(os.path.realpath(path))
+    stored = store.history.records(reader.Cursor, "SELECT cursor FROM cursors WHERE transcript = ?", name)
+    for batch in reader.read(path, client, stored[0] if stored else reader.Cursor(), batch_bytes):
+        yield Piece(name, batch)
+
+
+def commit(store: Store, pieces: list[Piece], now: float, live: bool) -> list[str]:
+    """Digest the pieces and move their cursors: all of it, or none."""
+    digest.detectors(), digest.recorders()  # Imported before other writers are kept waiting.
+    with store.history.transaction():
+        events = [event for piece in pieces for event in piece.batch.events]
+        messages = digest.digest(store, unseen(store, events), now, live)
+        cursors = [(piece.transcript, piece.batch.cursor, now) for piece in pieces]
+        store.history.write_many("REPLACE INTO cursors VALUES (?, ?, ?)", cursors)
+        if skipped := sum(piece.batch.skipped for piece in pieces):
+            store.history.put("skipped-lines", (store.history.get("skipped-lines", int) or 0) + skipped)
+    return messages
+
+
+def unseen(store: Store, events: list[AnyEvent]) -> list[AnyEvent]:
+    """Without those that an original, a fork or a racing Stop has already brought."""
+    keys = [_key(event) for event in events]
+    insert = "INSERT OR IGNORE INTO seen SELECT value FROM json_each(CAST(? AS TEXT)) RETURNING event"
+    new = {key for (key,) in store.history.write(insert, msgspec.json.encode(keys))}
+    fresh = []
+    for event, key in zip(events, keys, strict=True):
+        if key in new or not event.id:
+            new.discard(key)
+            fresh.append(event)
+    return fresh
+
+
+def _key(event: AnyEvent) -> int:
+    """Led by the time, which a copy keeps, so that a session's keys share a few pages of the table."""
+    return (int(event.time) & 0xFFFFFFFF) << 31 | crc32(event.id.encode()) >> 1
+
+
+def prune(store: Store, now: float) -> None:
+    history = store.history
+    history.write("DELETE FROM memos WHERE updated < ?", now - 7 * _DAY)
+    newest_dropped = "SELECT event FROM seen ORDER BY event DESC LIMIT 1 OFFSET ?"
+    history.write(f"DELETE FROM seen WHERE event <= ({newest_dropped})", _SEEN_EVENTS)
+    dropped = "SELECT transcript FROM cursors ORDER BY updated DESC LIMIT -1 OFFSET ?"
+    history.write(f"DELETE FROM cursors WHERE transcript IN ({dropped})", _CURSORS)

@@ -1,0 +1,95 @@
+"""Finding the transcripts of a project."""
+
+import os
+from pathlib import Path
+
+from msgspec import Struct
+
+from hotstove.base.errors import HotstoveError
+from hotstove.base.limits import KB
+from hotstove.base.project import Project, find_project
+from hotstove.clients import reader
+from hotstove.store import registry
+
+
+class Transcript(Struct):
+    path: str
+    session: str
+    cwd: str
+    size: int
+    ended: float
+
+
+def in_folder(folder: str) -> list[Transcript]:
+    if not os.path.isdir(folder):
+        raise HotstoveError(f"{folder} is not a folder.", "Name a folder that holds .jsonl transcripts.")
+    return _survey([str(path) for path in Path(folder).rglob("*.jsonl")])
+
+
+def on_this_machine(since: float = 0.0) -> list[Transcript]:
+    paths = [path for client in reader.clients() for path in client.transcripts()]
+    return _survey([path for path in paths if os.path.isfile(path) and os.path.getmtime(path) >= since])
+
+
+def of_project(project: Project, since: float = 0.0) -> list[Transcript]:
+    found = on_this_machine(since)
+    worktrees = _worktrees(project)
+    ours = {cwd for cwd in {each.cwd for each in found} if project_key(cwd, worktrees) == project.key}
+    return [each for each in found if each.cwd in ours]
+
+
+def project_directories(since: float = 0.0) -> dict[str, list[Transcript]]:
+    """For each project that still has a checkout: one of those, and all its transcripts."""
+    found = on_this_machine(since)
+    cwds = sorted({each.cwd for each in found}, key=len, reverse=True)
+    projects = {project.key: project for project in (find_project(cwd) for cwd in cwds if os.path.isdir(cwd))}
+    worktrees = {path: key for project in projects.values() for path, key in _worktrees(project).items()}
+    keys = {cwd: project_key(cwd, worktrees) for cwd in cwds}
+    return {
+        project.root: [each for each in found if keys[each.cwd] == key] for key, project in projects.items()
+    }
+
+
+def project_key(cwd: str, worktrees: dict[str, str]) -> str:
+    """Empty where the folder is gone and nothing tells whose it was."""
+    if not os.path.isabs(cwd):
+        return ""
+    folder = os.path.realpath(cwd)
+    while not os.path.isdir(folder):
+        if key := worktrees.get(folder) or registry.last_known(folder)[0]:
+            return key
+        folder = os.path.dirname(folder)
+    project = find_project(folder)
+    return project.key if project.git_dir or os.path.isdir(cwd) else ""
+
+
+def _worktrees(project: Project) -> dict[str, str]:
+    """Git remembers a deleted worktree until it is pruned."""
+    pointers = Path(project.common_dir).glob("worktrees/*/gitdir") if project.common_dir else ()
+    return {os.path.dirname(os.fsdecode(pointer.read_bytes()).strip()): project.key for pointer in pointers}
+
+
+def _survey(paths: list[str]) -> list[Transcript]:
+    """In the order that they ended, which puts an original before the copy that resumed it."""
+    found = []
+    for path in filter(os.path.isfile, paths):
+        if not os.access(path, os.R_OK):
+            continue
+        client = reader.client_of(path)
+        batches = reader.read(path, client, reader.Cursor(), 1)
+        if first := next((event for batch in batches for event in batch.events if event.cwd), None):
+            size = os.path.getsize(path)
+            found.append(
+                Transcript(path, first.session, first.cwd, size, _ended(path, client, size) or first.time)
+            )
+    return sorted(found, key=lambda each: (each.ended, each.size, each.path))
+
+
+def _ended(path: str, client: reader.Records, size: int) -> float:
+    """By its records, since copying a folder resets file times."""
+    for tail in (8 * KB, 256 * KB, 16 * KB * KB):
+        if events := reader.last_events(path, client, tail):
+            return max(event.time for event in events)
+        if tail >= size:
+            break
+    return 0.0

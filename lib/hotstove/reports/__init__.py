@@ -1,0 +1,1 @@
+"""What the store holds, put together for a person or a program to read."""

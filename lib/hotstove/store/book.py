@@ -1,0 +1,143 @@
+"""A Markdown file of lessons: the project's lessons.md, or a plugin's own.
+
+People edit these, so an entry is written back exactly as it was read unless it was changed.
+"""
+
+import re
+from zlib import crc32
+
+import msgspec
+from msgspec import Struct
+
+from hotstove.base.documents import decode
+from hotstove.base.errors import HotstoveError, Unavailable
+from hotstove.base.folder import Folder
+from hotstove.base.redact import scrub_all
+from hotstove.base.text import one_line
+from hotstove.model.lesson import Lesson
+from hotstove.store import LESSONS, PLUGINS, Store, entry
+
+FORMAT = 1
+MAX_LESSONS = 20_000
+_HEADING = r"(?m)^(?= {0,3}##(?!#))"
+_FORMAT_LINE = r"(?i)<!--\s*hotstove-format\s*:\s*(\d{1,9})\s*-->"
+_VERSION_LINE = r"(?i)<!--\s*plugin-version\s*:\s*(\S+)\s*-->\n?"
+_GUIDE = """\
+Edit freely: changes apply from the next hook on. An entry is a `##` heading with an id, then
+`- lesson:` and `- on:`. Repeat `- term:`, `- command:`, `- path:` or `- tool:` for more values.
+"""
+
+
+class Entry(Struct):
+    id: str
+    text: str
+    lesson: Lesson | None = None  # None if it has a typo.
+    notes: list[str] = []
+    problem: str = ""
+
+
+class Book(Struct):
+    plugin: str
+    preamble: str
+    entries: list[Entry]
+    version: str = ""  # Of the plugin, when its lessons were last checked against it.
+    revision: str = ""  # Of the file as it was read.
+
+    @property
+    def lessons(self) -> list[Lesson]:
+        return [item.lesson for item in self.entries if item.lesson]
+
+    @property
+    def problems(self) -> list[str]:
+        return [item.problem for item in self.entries if item.problem]
+
+    def put(self, *lessons: Lesson) -> None:
+        positions = {item.id: position for position, item in reversed(list(enumerate(self.entries)))}
+        for lesson in lessons:
+            position = positions.setdefault(lesson.id, len(self.entries))
+            old = self.entries[position] if position < len(self.entries) else None
+            if old and old.problem:
+                raise HotstoveError(old.problem, "Mend that entry first; nothing was changed.")
+            self.entries[position : position + 1] = [_written(lesson, old.notes if old else [], self.plugin)]
+
+    def remove(self, id: str) -> None:
+        self.entries = [item for item in self.entries if item.id != id or item.problem]
+
+
+def shelves(store: Store) -> list[str]:
+    """The plugins that have lessons here, after "" for the project itself."""
+    names = (store.folder / PLUGINS).names()
+    return ["", *(name.removesuffix(".md") for name in names if name.endswith(".md") and name[0] != ".")]
+
+
+def place(store: Store, plugin: str) -> tuple[Folder, str]:
+    return (store.folder / PLUGINS, f"{plugin}.md") if plugin else (store.folder, LESSONS)
+
+
+def read_book(store: Store, plugin: str = "") -> Book:
+    folder, name = place(store, plugin)
+    data = folder.read(name) or b""
+    title = f"{plugin} in {store.project.label}" if plugin else store.project.label
+    book = parse_book(decode(data, folder.file(name)), folder.file(name), plugin)
+    book.preamble = book.preamble if book.preamble.strip() else preamble(title)
+    book.revision = _revision(data)
+    return book
+
+
+def write_book(store: Store, book: Book) -> None:
+    if len(book.entries) > MAX_LESSONS:
+        raise HotstoveError(f"A file holds at most {MAX_LESSONS:,} lessons.", "Forget some first.")
+    folder, name = place(store, book.plugin)
+    data = render_book(book).encode()
+    with store.lock():
+        # An editor does not take the lock.
+        if _revision(folder.read(name) or b"") != book.revision:
+            raise HotstoveError(f"{folder.file(name)} changed meanwhile.", "Nothing was written; try again.")
+        folder.write(name, data, durable=True)
+    book.revision = _revision(data)
+
+
+def preamble(title: str) -> str:
+    return f"# Lessons for {one_line(title)}\n\n<!-- hotstove-format: {FORMAT} -->\n\n{_GUIDE}\n"
+
+
+def parse_book(text: str, path: str, plugin: str = "") -> Book:
+    head, *sections = re.split(_HEADING, text)
+    if (stated := re.search(_FORMAT_LINE, head)) and int(stated[1]) > FORMAT:
+        cause = f"{path} has format {stated[1]}, newer than this hotstove reads ({FORMAT})."
+        raise Unavailable(cause, "Upgrade hotstove. The file is unchanged.")
+    version = re.search(_VERSION_LINE, head)
+    book = Book(plugin, re.sub(_VERSION_LINE + r"\n?", "", head), [], version[1] if version else "")
+    line, ids = head.count("\n") + 1, set()
+    for section in sections:
+        item = Entry(one_line(section.partition("\n")[0]).strip("#` "), section)
+        try:
+            if not item.id or item.id in ids:
+                raise entry.Typo(0, "Each entry needs a heading of its own.")
+            item.lesson, item.notes = entry.parse(item.id, section, plugin)
+        except entry.Typo as typo:
+            item.problem = f"{path}, line {line + typo.line}: the entry {item.id!r} is skipped. {typo}"
+        ids.add(item.id)
+        line += section.count("\n")
+        book.entries.append(item)
+    return book
+
+
+def render_book(book: Book) -> str:
+    version = [f"<!-- plugin-version: {book.version} -->"] if book.version else []
+    parts = [book.preamble, *version, *(item.text for item in book.entries)]
+    return "\n\n".join(part.rstrip("\n") for part in parts) + "\n"
+
+
+def _written(lesson: Lesson, notes: list[str], plugin: str) -> Entry:
+    """Through the gate, and read back: what cannot be read is never written."""
+    clean = msgspec.convert(scrub_all(msgspec.to_builtins(lesson)) | {"id": lesson.id}, Lesson)
+    text = entry.render(clean, notes)
+    try:
+        return Entry(lesson.id, text, *entry.parse(lesson.id, text, plugin))
+    except entry.Typo as typo:
+        raise HotstoveError(f"The lesson cannot be stored. {typo}", "Correct it and try again.") from typo
+
+
+def _revision(data: bytes) -> str:
+    return f"{crc32(data):08x}{len(data):x}"

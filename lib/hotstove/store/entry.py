@@ -1,0 +1,146 @@
+"""One lesson as Markdown: a heading with its id, then a bullet for each value."""
+
+from typing import Any
+
+import msgspec
+
+from hotstove.base.errors import HotstoveError
+from hotstove.base.text import one_line
+from hotstove.model.lesson import Lesson, lesson_line, parse_events, parse_evidence
+
+_SINGLE = (
+    "lesson",
+    "failure",
+    "errors",
+    "budget",
+    "confidence",
+    "source",
+    "score",
+    "role",
+    "profile",
+    "authored-version",
+    "last-validated-version",
+    "upstream",
+    "weight",
+    "last-seen",
+)
+_MATCHES = ("term", "command", "path", "tool")
+_REPEATED = ("on", *_MATCHES, "returns", "precursor", "evidence", "tag")
+_SPELLINGS = {
+    spelling: name
+    for name in (*_SINGLE, *_REPEATED)
+    for spelling in (name, f"{name}s", f"match-{name}", f"match-{name}s")
+}
+_BULLETS = ("- ", "* ", "+ ", "-\t", "*\t")
+
+
+class Typo(Exception):
+    def __init__(self, line: int, problem: str) -> None:
+        super().__init__(problem)
+        self.line = line  # Counted from the entry's heading, which is 0.
+
+
+def render(lesson: Lesson, notes: list[str]) -> str:
+    trigger, match = lesson.trigger, lesson.trigger.match
+    values: dict[str, Any] = {
+        "lesson": lesson.lesson,
+        "failure": lesson.failure,
+        "on": ", ".join(trigger.on),
+        "term": match.terms,
+        "command": match.commands,
+        "path": match.paths,
+        "tool": match.tools,
+        "errors": "true" if match.errors else "",
+        "returns": trigger.returns,
+        "precursor": trigger.precursors,
+        "budget": trigger.budget,
+        "evidence": lesson.evidence,
+        "confidence": lesson.confidence,
+        "source": lesson.source,
+        "score": str(lesson.score),
+        "tag": lesson.tags,
+        "role": lesson.role,
+        "profile": lesson.profile,
+        "authored-version": lesson.authored_version,
+        "last-validated-version": lesson.last_validated_version,
+        "upstream": lesson.upstream,
+        "weight": lesson.weight,
+        "last-seen": lesson.last_seen,
+    }
+    bullets = [
+        f"- {name}: {one_line(str(item))}\n"
+        for name, value in values.items()
+        for item in (value if isinstance(value, list) else [value])
+        if item
+    ]
+    return f"## {lesson.id}\n\n{''.join(bullets)}\n" + ("\n".join(notes) + "\n\n" if notes else "")
+
+
+def parse(id: str, text: str, plugin: str = "") -> tuple[Lesson, list[str]]:
+    """The lesson, and the lines of prose that its writer keeps beside it."""
+    fields, notes = _fields(text)
+    for required in ("lesson", "on"):
+        if required not in fields:
+            raise Typo(0, f"It has no `- {required}:` line.")
+    try:
+        return _lesson(id, fields, plugin), notes
+    except HotstoveError as error:
+        raise Typo(0, str(error)) from error
+    except msgspec.ValidationError as error:
+        problem, _, where = str(error).partition(" - at ")
+        raise Typo(0, f"Its {where.strip('`').rpartition('.')[2]} is wrong: {problem}.") from error
+
+
+def _fields(text: str) -> tuple[dict[str, list[str]], list[str]]:
+    fields: dict[str, list[str]] = {}
+    notes: list[str] = []
+    last: list[str] | None = None
+    for number, line in enumerate(text.split("\n")[1:], 1):
+        line = " ".join(line.split())
+        is_bullet = line.startswith(_BULLETS)
+        typed, colon, value = (line[2:] if is_bullet else line).replace("：", ":", _wide(line)).partition(":")
+        name = _SPELLINGS.get(typed.strip("*_` ").lower().replace("_", "-").replace(" ", "-"))
+        if name and colon:
+            if name in _SINGLE and name in fields:
+                raise Typo(number, f"`{name}` is given twice.")
+            last = fields.setdefault(name, [])
+            last.append((value.removeprefix("**") if typed.count("**") == 1 else value).strip())
+        elif is_bullet:
+            raise Typo(
+                number, f"{typed[:40]!r} is no field. Fields are {', '.join(_SINGLE[:2] + _REPEATED)}, ..."
+            )
+        elif line and last is not None and not line.startswith(("#", ">", "<!--")):
+            last[-1] = f"{last[-1]} {line}".strip()  # Markdown lets a bullet wrap.
+        else:
+            last = None
+            notes += [line] if line else []
+    return {name: kept for name, values in fields.items() if (kept := list(filter(None, values)))}, notes
+
+
+def _wide(line: str) -> bool:
+    """Whether the field's name ends in the full-width colon of a CJK keyboard."""
+    return "：" in line.partition(":")[0]
+
+
+def _lesson(id: str, fields: dict[str, list[str]], plugin: str) -> Lesson:
+    single = {name.replace("-", "_"): fields[name][0] for name in _SINGLE if name in fields}
+    errors = single.pop("errors", "false").lower()
+    match = {f"{name}s": fields.get(name, []) for name in _MATCHES}
+    trigger = {
+        "on": parse_events(fields["on"]),
+        "match": {**match, "errors": {"yes": True, "no": False}.get(errors, errors)},
+        "budget": single.pop("budget", 1),
+        "returns": fields.get("returns", []),
+        "precursors": fields.get("precursor", []),
+    }
+    record = {
+        **single,
+        "id": id,
+        "lesson": lesson_line(single["lesson"]),
+        "confidence": single.get("confidence", "tentative").lower(),
+        "trigger": trigger,
+        "evidence": [parse_evidence(value) for value in fields.get("evidence", [])],
+        "tags": fields.get("tag", []),
+        "plugin": plugin,
+    }
+    return msgspec.convert(record, Lesson, strict=False)

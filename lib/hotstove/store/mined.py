@@ -1,0 +1,55 @@
+"""Mined lessons, and what any lesson's effect has earned it."""
+
+from typing import Literal
+
+from hotstove.model.lesson import Lesson
+from hotstove.store import Store
+
+Standing = Literal["proven", "retired", "faded"]
+
+
+def kept(store: Store) -> list[Lesson]:
+    return store.history.records(Lesson, "SELECT lesson FROM mined WHERE kept ORDER BY rowid")
+
+
+def put(store: Store, lesson: Lesson, keep: bool) -> bool:
+    """Whether this made it deliverable. One that is kept stays so."""
+    with store.history.transaction():
+        was_kept = store.history.value("SELECT kept FROM mined WHERE id = ?", lesson.id)
+        changed = store.history.write(
+            "INSERT INTO mined VALUES (?, ?, ?) ON CONFLICT (id) DO UPDATE"
+            " SET kept = max(kept, excluded.kept), lesson = excluded.lesson"
+            " WHERE kept < excluded.kept OR lesson != excluded.lesson RETURNING kept",
+            lesson.id,
+            keep,
+            lesson,
+        )
+        if changed == [(1,)]:
+            store.history.after_commit(store.mark_changed)
+    return keep and not was_kept
+
+
+def keep(store: Store, ids: list[str]) -> None:
+    with store.history.transaction():
+        store.history.write_many("UPDATE mined SET kept = 1 WHERE id = ?", [(id,) for id in ids])
+        store.history.after_commit(store.mark_changed)
+
+
+def remove(store: Store, id: str) -> None:
+    with store.history.transaction():
+        if store.history.write("DELETE FROM mined WHERE id = ? RETURNING kept", id) == [(1,)]:
+            store.history.after_commit(store.mark_changed)
+
+
+def standings(store: Store) -> dict[str, Standing]:
+    return dict(store.history.rows("SELECT lesson, standing FROM standing"))
+
+
+def set_standing(store: Store, id: str, standing: Standing | None) -> None:
+    if store.history.value("SELECT standing FROM standing WHERE lesson = ?", id) == standing:
+        return
+    with store.history.transaction():
+        store.history.write("DELETE FROM standing WHERE lesson = ?", id)
+        if standing:
+            store.history.write("INSERT INTO standing VALUES (?, ?)", id, standing)
+        store.history.after_commit(store.mark_changed)

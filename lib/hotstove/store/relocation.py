@@ -1,0 +1,41 @@
+"""Taking lessons along when a checkout's remote is added or repointed.
+
+They are copied, not moved: another clone may still use the old remote.
+"""
+
+from hotstove.base.project import Project
+from hotstove.store import Store, decisions, lessons, project_folder, registry
+from hotstove.store.book import read_book, shelves, write_book
+from hotstove.store.history import DATABASE
+
+
+def follow(store: Store) -> None:
+    key, mark = registry.last_known(store.project.main_root)
+    if key and mark in ("", registry.birthmark(store.project)):
+        old = Store(
+            Project(store.project.root, store.project.label, key), project_folder(key), store.patience
+        )
+        # Registering comes last, so that a move which is cut short is taken up again.
+        new = Store(store.project, store.folder, store.patience, listed=False)
+        with new.lock():
+            copy_lessons(old, new)
+            for name in set(old.trust.names()) - set(new.trust.names()):
+                new.trust.write(name, old.trust.read(name) or b"", durable=True)
+        new.close()
+        old.folder.remove(registry.NAMEPLATE)
+        old.close()
+    registry.register(store)
+
+
+def copy_lessons(old: Store, new: Store) -> None:
+    decisions.adopt(new, old)
+    forgotten = lessons.forgotten(new)
+    for plugin in shelves(old):
+        theirs, ours = read_book(old, plugin), read_book(new, plugin)
+        known = {entry.id for entry in ours.entries} | forgotten.keys()
+        ours.entries += [entry for entry in theirs.entries if entry.id not in known]
+        ours.version = ours.version or theirs.version
+        write_book(new, ours)
+    if old.folder.modified(DATABASE) is not None:
+        new.history.adopt(old.history)
+    new.mark_changed()

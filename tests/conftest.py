@@ -1,0 +1,111 @@
+"""Fixtures for every test. None of them can reach the developer's own home, client or store."""
+
+import json
+import os
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import HealthCheck, settings
+
+from hotstove.cli.main import hotstove
+from hotstove.store import open_store
+from tests.support import HookRunner, git
+
+pytest_plugins = ["tests.client.fixtures"]
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    home = tmp_path_factory.mktemp("home")
+    for name in list(os.environ):
+        if name.startswith(
+            ("CLAUDE", "ANTHROPIC", "HOTSTOVE", "XDG_", "GIT_", "CODEX", "OPENAI", "OPENCODE", "GH_")
+        ):
+            monkeypatch.delenv(name)
+    for name in ("EDITOR", "VISUAL", "GITHUB_TOKEN", "FORCE_COLOR"):
+        monkeypatch.delenv(name, raising=False)
+    folders = {
+        "HOME": "",
+        "XDG_CONFIG_HOME": ".config",
+        "XDG_STATE_HOME": ".local/state",
+        "XDG_DATA_HOME": ".local/share",
+        "XDG_CACHE_HOME": ".cache",
+        "CLAUDE_CONFIG_DIR": ".claude",
+    }
+    for name, folder in folders.items():
+        monkeypatch.setenv(name, str(home / folder))
+    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    # `install` asks the client on PATH for its version, and the developer's own is never run.
+    stubs = tmp_path_factory.mktemp("stubs")
+    (stubs / "claude").write_text("#!/bin/sh\necho '2.1.358 (Claude Code)'\n")
+    (stubs / "claude").chmod(0o755)
+    monkeypatch.setenv("PATH", str(stubs), prepend=os.pathsep)
+    (home / ".gitconfig").write_text(
+        "[user]\nname = Dev\nemail = dev@example.com\n[init]\ndefaultBranch = main\n"
+    )
+    return home
+
+
+@pytest.fixture
+def project(tmp_path, monkeypatch):
+    """A git repository with no remote. It is the working directory."""
+    root = tmp_path / "shop"
+    root.mkdir()
+    git(root, "init", "-q")
+    monkeypatch.chdir(root)
+    return root
+
+
+@pytest.fixture
+def store(project):
+    opened = open_store(str(project))
+    yield opened
+    opened.close()
+
+
+@pytest.fixture
+def cli(project):
+    """`cli("list", "--json").json`. It checks the exit code: 0, unless `code` says otherwise."""
+
+    def run(*arguments, code=0, input=None, env=None):
+        result = CliRunner().invoke(
+            hotstove,
+            list(map(str, arguments)),
+            input=input,
+            env=env,
+            catch_exceptions=False,
+            prog_name="hotstove",
+        )
+        assert result.exit_code == code, result.output
+        result.json = (
+            json.loads(result.stdout) if result.stdout[:1] in ("[", "{") and _whole(result.stdout) else None
+        )
+        return result
+
+    return run
+
+
+def _whole(text):
+    try:
+        json.loads(text)
+    except ValueError:
+        return False
+    return True
+
+
+@pytest.fixture
+def add(cli):
+    """`add("Text.", "post-tool", "--match-errors")` stores a lesson and returns its id."""
+    return lambda text, on="session-start", *options: cli(
+        "add", "--lesson", text, "--on", on, "--evidence", "text:seen", "--json", *options
+    ).json["id"]
+
+
+@pytest.fixture
+def hook(project):
+    """`hook("PostToolUse", tool_name=...)` runs the stored command as the client would."""
+    return HookRunner(project)
