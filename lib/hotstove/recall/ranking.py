@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from hotstove.model.moment import SESSION_START
 from hotstove.recall.matching import failing
+from hotstove.recall.mined import DAY, is_withheld, worth
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,6 +15,8 @@ if TYPE_CHECKING:
 
 # Why a lesson speaks. Each occasion has the lesson's budget to itself.
 MATCH, AHEAD, FAILURE = "match", "ahead", "failure"
+FRESH = 3 * DAY  # How long a lesson from one session may take a spare opening slot.
+_TENTATIVE = 0
 
 
 def occasion(entry: Entry, facts: Facts, now: float) -> str:
@@ -23,7 +26,8 @@ def occasion(entry: Entry, facts: Facts, now: float) -> str:
     if "returns" not in entry:
         return MATCH
     if facts.moment.event == SESSION_START:
-        return AHEAD
+        fresh = now - entry["last_seen"] < FRESH and not facts.moment.agent
+        return AHEAD if entry["trust"] > _TENTATIVE or fresh else ""
     if not facts.cues.isdisjoint(entry["returns"]):
         return FAILURE
     return "" if facts.cues.isdisjoint(entry["precursors"]) else AHEAD
@@ -38,10 +42,23 @@ def choose(
 ) -> list[tuple[Entry, str]]:
     """`told` is this conversation's deliveries since it was last compacted."""
     said = [(row.get("lesson"), row.get("occasion")) for row in told]
-    within_budget = [(entry, why) for entry, why in due if said.count((entry["id"], why)) < entry["budget"]]
-    return sorted(within_budget, key=_rank)[: settings["learn.maxInject"]]
+    withheld = is_withheld(facts.moment.session, settings["learn.holdout"])
+    allowed = [
+        (entry, why)
+        for entry, why in due
+        if said.count((entry["id"], why)) < entry["budget"]
+        and not (why != MATCH and withheld)
+        and not (why == AHEAD and (entry["id"], FAILURE) in said)
+    ]
+    chosen = sorted(allowed, key=lambda candidate: _rank(*candidate, now))[: settings["learn.maxInject"]]
+    guesses = [each for each in chosen if each[1] == AHEAD and each[0]["trust"] == _TENTATIVE]
+    return [each for each in chosen if each not in guesses[1:]]
 
 
-def _rank(candidate: tuple[Entry, str]) -> tuple[Any, ...]:
-    entry, why = candidate
-    return (why != FAILURE, why == AHEAD, -len(entry["match"]), -entry["trust"], -entry["score"], entry["id"])
+def _rank(entry: Entry, why: str, now: float) -> tuple[Any, ...]:
+    """A failure's own lesson, then what people wrote, then warnings by what they are worth."""
+    trust = entry["trust"]
+    value = worth(entry["weight"], entry["last_seen"], now) if why == AHEAD else 0
+    order = (FAILURE, MATCH, AHEAD).index(why)
+    unsure = why == AHEAD and trust == _TENTATIVE
+    return (order, -len(entry["match"]), unsure, -round(value, 2), -trust, -entry["score"], entry["id"])

@@ -63,7 +63,7 @@ class Failure:
         self.line = line  # Tool output.
         self.cause = _cause(kind, phrase, blame)  # The same whenever this mistake is made again.
         # Wider: this program has said this, about whatever word.
-        self.family = f"{kind} {blame.step.program[:40]} *{fnv1a(wording)[-4:]}"
+        self.family = f"{kind} {blame.step.program[:40]} #{fnv1a(wording)[-4:]}"
 
 
 def diagnose(command: str, output: str, failed: bool, exit_code: int | None) -> Failure | None:
@@ -185,9 +185,12 @@ def _is_its_own(kind: str, blamed: Blame, line: str, steps: list[Step]) -> bool:
 
 
 def _cause(kind: str, phrase: str, blame: Blame) -> str:
+    from hotstove.shell.commands import is_absolute, program_name
     from hotstove.shell.programs import head
 
     step, word = blame.step, blame.word
+    if is_absolute(word):
+        word = program_name(word)  # The rest differs between checkouts, and names the user.
     if kind == signs.UNMATCHED_GLOB:
         return kind
     if kind == signs.UNKNOWN_FLAG:
@@ -202,7 +205,7 @@ def _cause(kind: str, phrase: str, blame: Blame) -> str:
     elif word:
         parts = [word.rpartition("/")[2] if kind == signs.COMMAND_NOT_FOUND else word]
     elif blame.unseen and kind != signs.UNEXPLAINED:
-        parts = [fnv1a(blame.unseen)[-8:]]
+        parts = ["#" + fnv1a(blame.unseen)[-8:]]
     else:
-        parts = [*step.head, fnv1a(blame.unseen or phrase)[-8:]]
+        parts = [*step.head, "#" + fnv1a(blame.unseen or phrase)[-8:]]
     return " ".join([kind, *parts]).strip()[:160]

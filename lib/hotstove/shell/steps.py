@@ -13,6 +13,8 @@ ABSOLUTE_CD = "<absolute cd>"
 _PUNCTUATION = dict.fromkeys(map(ord, ",\"'(){}"), " ")
 _MAX_STEPS = 64
 _MAX_WORDS = 256
+_RECENT_COMMANDS = 512
+_recent: dict[str, list[Step]] = {}
 
 
 class Step:
@@ -42,6 +44,15 @@ class Step:
 
 
 def steps(command: str) -> list[Step]:
+    """The result is shared between callers, who must not change it."""
+    if (found := _recent.get(command)) is None:
+        if len(_recent) >= _RECENT_COMMANDS:
+            _recent.clear()
+        found = _recent[command] = _steps(command)
+    return found
+
+
+def _steps(command: str) -> list[Step]:
     found: list[Step] = []
     folders = [""]  # One for each open subshell.
     for simple in parse(command).commands[:_MAX_STEPS]:
@@ -72,8 +83,9 @@ def marks_in_place(step: Step, cwd: str) -> set[str]:
 
 
 def marks(words: tuple[str, ...] | list[str]) -> set[str]:
-    """What a form of a command is recognised by: its words, flags without values, and `^` with its program."""
+    """What a form of a command is recognised by: words, its first pairs, bare flags, `^` with its program."""
     found = {*words, "^" + program_name(words[0].partition("=")[0])}
+    found.update([f"{words[at - 1]} {words[at].partition('=')[0]}" for at in range(1, min(len(words), 8))])
     for word in words:
         if not word.isalpha():
             found.update(word[:600].translate(_PUNCTUATION).split())

@@ -56,8 +56,8 @@ def _follow(state: Memo, call: Call, root: str, recent: list[Call]) -> list[Find
     if failure:
         _extend_trail(state, recent)
         earlier = [cue for turn, found in state.trail if turn != call.turn or not turn for cue in found]
-        slip = slip_of(call, failure, root, list(dict.fromkeys(reversed(earlier))))
-        state.slips = [*state.slips, slip][-_WAITING_SLIPS:]
+        if slip := slip_of(call, failure, root, list(dict.fromkeys(reversed(earlier)))):
+            state.slips = [*state.slips, slip][-_WAITING_SLIPS:]
     return findings
 
 

@@ -9,8 +9,22 @@ from hotstove.shell.steps import MESSAGE, marks
 
 # These get past a check instead of meeting it. No lesson recommends them.
 _BYPASSES = frozenset(
-    "--no-verify --no-gpg-sign --admin --insecure --force-with-lease --hard --allow-dirty "
-    "--dangerously-skip-permissions commit.gpgsign core.hooksPath HUSKY SKIP LEFTHOOK 777".split()
+    [
+        "--no-verify",
+        "--no-gpg-sign",
+        "--admin",
+        "--insecure",
+        "--force-with-lease",
+        "--hard",
+        "--allow-dirty",
+        "--dangerously-skip-permissions",
+        "commit.gpgsign",
+        "core.hooksPath",
+        "HUSKY",
+        "SKIP",
+        "LEFTHOOK",
+        "777",
+    ]
 )
 # The same words always fail the same way, so one success with them shows that things have changed.
 _REPEATABLE = (signs.UNKNOWN_FLAG, signs.UNKNOWN_SUBCOMMAND, signs.COMMAND_NOT_FOUND)
@@ -71,4 +85,8 @@ def failing_form(slip: Slip, mended_by: Sequence[str] = ()) -> Form:
     run = slip.run
     names = run.head if slip.kind == signs.UNKNOWN_FLAG else ()
     first = program_name(run.words[0].partition("=")[0])
-    return form(["^" + first, *[name for name in names if name in slip.cause.split()], slip.word], mended_by)
+    at = next((at for at, word in enumerate(run.words) if word.partition("=")[0] == slip.word), 0)
+    # The same word further on means something else: `git -C` is not `git log -C`.
+    placed = at and (slip.kind == signs.UNKNOWN_SUBCOMMAND or (at == 1 and len(run.head) > 1))
+    word = f"{run.words[at - 1]} {slip.word}" if placed else slip.word
+    return form(["^" + first, *[name for name in names if name in slip.cause.split()], word], mended_by)

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from msgspec import to_builtins
 
-from hotstove.base.fnv import fnv1a
 from hotstove.base.limits import LINE_CHARS
 from hotstove.base.text import clip
 from hotstove.detectors.cli.changes import bypasses
@@ -23,9 +22,12 @@ from hotstove.shell.steps import Step, steps
 _PATIENCE = 12  # Shell calls that a failure waits for its fix.
 _UNEXPLAINED_PATIENCE = 6
 _SETUP_STEPS = 4
+_DOUBT_PER_CALL = 0.01  # The later a success comes, the less sure it is to be the fix.
 # After one of these the command was understood, so a usage error before it has been mended.
 _GOT_FURTHER = (signs.UNEXPLAINED, signs.MISSING_DEPENDENCY, signs.MISSING_ENVIRONMENT)
-_EDITING_WORDS = frozenset("--fix --write --in-place apply fix fmt format patch restore checkout".split())
+_EDITING_WORDS = frozenset(
+    ["--fix", "--write", "--in-place", "apply", "fix", "fmt", "format", "patch", "restore", "checkout"]
+)
 
 
 def advance(slips: list[Slip], call: Call, failure: Failure | None, root: str) -> Iterator[Finding]:
@@ -102,13 +104,13 @@ def _finding(slip: Slip, fix: Fix, run: Run, call: Call) -> Finding:
     return Finding(
         detector="cli",
         id=f"cli:{slip.run.call}",
-        key="cli:" + fnv1a(fix.remedy if fix.shared else slip.cause),
+        key=f"Remedy {fix.remedy}" if fix.shared else slip.cause,
         type=slip.kind,
         subject=code(outline(slip.run)[:1]).strip("`"),
         pattern=clip(fix.text, LINE_CHARS),
         lesson=clip(fix.text, LINE_CHARS),
         evidence=[Evidence("session", call.session)],
-        score=fix.score,
+        score=round(fix.score - _DOUBT_PER_CALL * slip.age, 2),
         severity="medium" if fix.score >= 0.5 else "low",
         session=call.session,
         time=slip.time,

@@ -33,6 +33,10 @@ class Run(Struct, omit_defaults=True):
     def program(self) -> str:
         return self.head[0]
 
+    @property
+    def name(self) -> str:
+        return " ".join(self.head)
+
 
 class Slip(Struct, omit_defaults=True):
     """A failure that awaits its fix."""
@@ -50,9 +54,11 @@ class Slip(Struct, omit_defaults=True):
     command: str
     preview: str
     trail: list[str]  # Cues of the calls that came before.
-    heads: list[tuple[str, ...]]  # Of every step of its command line.
+    named: list[str]  # Its arguments that its output repeats.
+    programs: list[str]  # The head of every step of its command line.
     multiline: bool = False  # Its command line had a step on each of several lines.
-    oddities: str = ""  # Characters in it that shells tend to mangle.
+    bang: bool = False  # Its output shows a `!` that the shell escaped.
+    backslashes: bool = False  # It has doubled ones, which a second shell halves.
     age: int = 0  # Shell calls since.
     tries: int = 0  # Those of them that did more than look.
     edited: bool = False

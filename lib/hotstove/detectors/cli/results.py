@@ -1,8 +1,13 @@
 """What became of a call, and where it ran."""
 
+from functools import lru_cache
+
 from hotstove.base.fnv import fnv1a
 from hotstove.model.events import Call
 from hotstove.shell.failure import Failure, assess
+
+# Mining asks about each call again, straight after the detector.
+_assess = lru_cache(maxsize=2048)(assess)
 
 
 def ran(call: Call) -> bool:
@@ -11,7 +16,7 @@ def ran(call: Call) -> bool:
 
 
 def failure_of(call: Call) -> Failure | None:
-    return assess(
+    return _assess(
         call.command, call.output, call.status == "failed", call.exit_code, call.status == "timeout"
     )
 

@@ -1,18 +1,19 @@
 """Shell calls as the rules see them: relative to the project, without secrets, and small."""
 
-import posixpath
 import re
+import shlex
 
 from msgspec.structs import replace
 
-from hotstove.base.redact import scrub
+from hotstove.base.redact import MASK, scrub
 from hotstove.base.text import clip, one_line
 from hotstove.detectors.cli.records import ROOT, Attempt, Run, Slip
 from hotstove.detectors.cli.results import portable
 from hotstove.model.events import Call
 from hotstove.shell.blame import is_inline
-from hotstove.shell.commands import is_absolute, spoken_text
+from hotstove.shell.commands import joined, spoken_text
 from hotstove.shell.failure import Failure
+from hotstove.shell.parse import parse
 from hotstove.shell.programs import head
 from hotstove.shell.steps import Step, steps
 
@@ -20,6 +21,7 @@ _KEPT_WORDS = 48
 _KEPT_CHARS = 120
 _READ_CHARS = 600  # Of a word of the call in hand, which is not stored.
 _PREVIEW_CHARS = 200
+_ELSEWHERE = "/elsewhere"
 
 
 def excerpt(command: str) -> str:
@@ -27,19 +29,15 @@ def excerpt(command: str) -> str:
 
 
 def run_of(step: Step, call: Call, root: str) -> Run:
-    words = tuple([_word(word, root) for word in step.words[:_KEPT_WORDS]])
-    start = len(step.words) - len(step.argv)
-    target = portable(step.folder)
-    folder = posixpath.normpath(target if is_absolute(target) else posixpath.join(portable(call.cwd), target))
+    words = _gated([_rooted(word[:_READ_CHARS], root) for word in step.words[:_KEPT_WORDS]])
+    start = min(len(step.words) - len(step.argv), len(words) - 1)
     return Run(
         call=call.id,
         words=words,
         start=start,
-        head=head(words[start:]),
+        head=step.head if words == step.words else head(words[start:]),
         acts=step.acts,
-        folder=(folder + "/").removeprefix(root + "/").rstrip("/")
-        if (folder + "/").startswith(root + "/")
-        else "/elsewhere",
+        folder=_folder(step, call, root),
         moved=bool(step.folder),
         globs=bool(step.globs),
         inline=is_inline(step),
@@ -47,6 +45,13 @@ def run_of(step: Step, call: Call, root: str) -> Run:
         multiline=any("\n" in word for word in step.argv),
         piped=step.piped,
     )
+
+
+def _folder(step: Step, call: Call, root: str) -> str:
+    # The record of a call's start can lag behind a `cd` in the call before it.
+    stayed = call.cwd_after and "cd " not in call.command and "pushd " not in call.command
+    folder = joined(portable(call.cwd_after if stayed else call.cwd), portable(step.folder) or ".")
+    return folder[len(root) + 1 :] if (folder + "/").startswith(root + "/") else _ELSEWHERE
 
 
 def kept(run: Run) -> Run:
@@ -66,32 +71,34 @@ def attempt_of(call: Call, found: list[Step], root: str, clean: bool) -> Attempt
     )
 
 
-def slip_of(call: Call, failure: Failure, root: str, trail: list[str]) -> Slip:
-    found = steps(call.command)
-    text = " ".join(" ".join(failure.step.argv).split())
-    before = (
-        re.search(rf"[\w-]+[^\w-]{{1,4}}(?={re.escape(failure.word)}(?![\w-]))", text[:2000])
-        if failure.word
-        else None
-    )
+def slip_of(call: Call, failure: Failure, root: str, trail: list[str]) -> Slip | None:
+    """None if the word at fault is a secret."""
+    found, run = steps(call.command), run_of(failure.step, call, root)
+    word, text = scrub(_rooted(failure.word, root))[:_KEPT_CHARS], " ".join(" ".join(run.words).split())
+    if MASK in text and word not in text:
+        return None
+    at = next((match.start() for match in re.finditer(r"[\w./-]+", text) if match[0] == word), 0)
+    lead = re.search(r"[\w-]+[^\w-]{1,4}$", text[max(0, at - 40) : at])
+    mangled = "\\!" in call.output and "\\!" not in call.command
     return Slip(
-        run=kept(run_of(failure.step, call, root)),
+        run=kept(run),
         kind=failure.kind,
         phrase=failure.phrase,
         cause=scrub(failure.cause),
         family=scrub(failure.family),
-        word=_word(failure.word, root)[:_KEPT_CHARS],
-        lead=scrub(before[0])[-40:] if before else "",
+        word=word,
+        lead=lead[0] if lead else "",
+        named=[word[:_KEPT_CHARS] for word in run.argv[1:12] if len(word) > 3 and word in call.output],
         turn=call.turn,
         started=call.started,
         time=call.time,
         command=excerpt(call.command),
         preview=clip(one_line(scrub(failure.line)), _PREVIEW_CHARS),
         trail=trail,
-        heads=[tuple([scrub(name)[:40] for name in step.head]) for step in found[:12]],
+        programs=[scrub(" ".join(step.head))[:60] for step in found[:12]],
         multiline=_spans_lines(found),
-        oddities=("!" if "\\!" in call.output and "\\!" not in call.command else "")
-        + ("\\" if "\\\\" in call.command else ""),
+        bang=mangled,
+        backslashes="\\\\" in call.command,
     )
 
 
@@ -99,8 +106,16 @@ def _spans_lines(found: list[Step]) -> bool:
     return any(step.joiner == "\n" for step in found[:-1])
 
 
-def _word(word: str, root: str) -> str:
+def _rooted(word: str, root: str) -> str:
     path = portable(word)
-    if root and (path + "/").startswith(root + "/"):
-        word = ROOT + path[len(root) :]
-    return word if word.isalpha() and len(word) < 16 else scrub(word[: 2 * _READ_CHARS])[:_READ_CHARS]
+    return ROOT + path[len(root) :] if root and (path + "/").startswith(root + "/") else word
+
+
+def _gated(words: list[str]) -> tuple[str, ...]:
+    """The words pass the gate together, since it is the flag before it that gives a secret away."""
+    plain = " ".join(words)
+    if scrub(plain) == plain:
+        return tuple(words)
+    commands = parse(scrub(shlex.join(words))).commands
+    parsed = [word.text for command in commands[:1] for word in (*command.assignments, *command.words)]
+    return tuple([scrub(word) for word in parsed]) or (MASK,)

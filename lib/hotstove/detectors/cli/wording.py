@@ -32,11 +32,18 @@ def code(words: Iterable[str]) -> str:
 
 def outline(run: Run, keep: Collection[str] = (), branch: str = "") -> list[str]:
     """A step without what was particular to the occasion: its launcher, its tool and the words in `keep`."""
-    words = [*run.launcher, run.argv[0] if not run.argv[0].startswith(("/", "~")) else run.program]
+    words = [
+        *run.launcher,
+        run.argv[0] if run.argv[0] in keep or run.argv[0][:1] not in "/~" else run.program,
+    ]
     for word in run.argv[1:]:
         if word in keep or word in run.head or (word == "--" and keep):
-            named = word == branch and branch not in ("main", "master")
-            words.append("<branch>" if named else "<n>" if word.isdecimal() and words[-1][0] != "-" else word)
+            named = (word == branch and branch not in ("main", "master")) or (
+                run.program == "git" and words[-1] == "-b"
+            )
+            words.append(
+                "<branch>" if named else "<n>" if word.isdecimal() and words[-1][:1] != "-" else word
+            )
     return words[:-1] if words[-1] == "--" else words
 
 

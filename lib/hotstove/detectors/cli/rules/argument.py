@@ -1,16 +1,63 @@
 """The same tool passed with a flag or two more, or fewer."""
 
-from hotstove.detectors.cli.changes import flags, form, only_in, operands, with_values
+from hotstove.detectors.cli.changes import flags, form, is_flag, only_in, operands, with_values
 from hotstove.detectors.cli.records import Attempt, Fix, Run, Slip
-from hotstove.detectors.cli.wording import code, complaint, outline, subject
+from hotstove.detectors.cli.wording import code, complaint, outline, shown, subject
 from hotstove.shell import signs
+from hotstove.shell.programs import is_name
 
 # These make a failing check pass by running less of it, by editing, or by saying less.
 _EVASIONS = frozenset(
-    "-k -m -t -x -q -s -v -vv -run -skip -short -count --skip --ignore --exclude --deselect --filter --grep "
-    "--fix --write --unsafe --unsafe-fixes -u --update --update-snapshots --snapshot-update --passWithNoTests "
-    "--testNamePattern --testPathPattern --lf --tb --quiet --verbose --check --dry-run --no-run --lib --test "
-    "--collect-only --co -list --list --help -h --nocapture --allow-empty --continue --abort".split()
+    [
+        "-k",
+        "-m",
+        "-t",
+        "-x",
+        "-q",
+        "-s",
+        "-v",
+        "-vv",
+        "-run",
+        "-skip",
+        "-short",
+        "-count",
+        "--skip",
+        "--ignore",
+        "--exclude",
+        "--deselect",
+        "--filter",
+        "--grep",
+        "--fix",
+        "--write",
+        "--unsafe",
+        "--unsafe-fixes",
+        "-u",
+        "--update",
+        "--update-snapshots",
+        "--snapshot-update",
+        "--passWithNoTests",
+        "--testNamePattern",
+        "--testPathPattern",
+        "--lf",
+        "--tb",
+        "--quiet",
+        "--verbose",
+        "--check",
+        "--dry-run",
+        "--no-run",
+        "--lib",
+        "--test",
+        "--collect-only",
+        "--co",
+        "-list",
+        "--list",
+        "--help",
+        "-h",
+        "--nocapture",
+        "--allow-empty",
+        "--continue",
+        "--abort",
+    ]
 )
 _HAVE_THEIR_OWN_RULE = (
     signs.UNKNOWN_FLAG,
@@ -28,7 +75,7 @@ def fix(slip: Slip, run: Run, attempt: Attempt) -> Fix | None:
     new_flags, old_flags = flags(added), flags(dropped)
     empty = "" in added  # As BSD sed wants after -i.
     explained = slip.kind in (signs.MISSING_ARGUMENT, signs.REFUSED, signs.WRONG_DIRECTORY) or empty
-    if not (new_flags or old_flags or explained and added) or len(added) > 6 or len(dropped) > 4:
+    if not (new_flags or old_flags or (explained and added)) or len(added) > 6 or len(dropped) > 4:
         return None
     if not explained and not _is_plainly_the_cause(slip, run, attempt, [*new_flags, *old_flags]):
         return None
@@ -36,11 +83,11 @@ def fix(slip: Slip, run: Run, attempt: Attempt) -> Fix | None:
         keep = ["", run.argv[run.argv.index("") - 1]]
     else:
         keep = added if explained else with_values(run, new_flags, failed.argv)
-    name = subject(slip)
-    problem = complaint(slip)
-    if old_flags:
-        name = code(outline(failed, old_flags))
-        problem = problem.replace(subject(slip), name, 1)
+    if keep and all(shown(word) == "…" for word in keep):
+        return None
+    gone = [word for word in dropped if is_flag(word) or (explained and is_name(word))]
+    name = code(outline(failed, gone))
+    problem = complaint(slip).replace(subject(slip), name, 1)
     advice = f"use {code(outline(run, keep, attempt.branch))}" if keep else f"leave {code(old_flags)} out"
     return Fix(
         text=f"{problem}; {advice}.",
@@ -57,6 +104,10 @@ def _is_plainly_the_cause(slip: Slip, run: Run, attempt: Attempt, changed: list[
     if slip.edited or slip.since or not attempt.clean or not failed.acts or failed.inline or len(changed) > 3:
         return False
     if all(flag.partition("=")[0] in _EVASIONS for flag in changed):
+        return False
+    # With no error to go by, something that was dropped must at least have been named in the output.
+    dropped = only_in(failed.argv, run.argv)
+    if slip.kind == signs.UNEXPLAINED and (slip.age or (dropped and not set(dropped) & set(slip.named))):
         return False
     values = [*with_values(run, changed, failed.argv), *with_values(failed, changed, run.argv)]
     return only_in(operands(run), values) == only_in(operands(failed), values)

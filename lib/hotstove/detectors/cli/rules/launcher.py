@@ -5,6 +5,7 @@ from hotstove.detectors.cli.records import Attempt, Fix, Run, Slip
 from hotstove.detectors.cli.wording import code, complaint, outline, subject
 from hotstove.shell import signs
 from hotstove.shell.commands import program_name
+from hotstove.shell.programs import VIEWERS
 
 _FINDS_NO_TOOL = (signs.COMMAND_NOT_FOUND, signs.UNKNOWN_SUBCOMMAND)
 _ABOUT_THE_TOOL = (*_FINDS_NO_TOOL, signs.MISSING_DEPENDENCY, signs.MISSING_ENVIRONMENT)
@@ -12,29 +13,29 @@ _ABOUT_THE_TOOL = (*_FINDS_NO_TOOL, signs.MISSING_DEPENDENCY, signs.MISSING_ENVI
 
 def fix(slip: Slip, run: Run, attempt: Attempt) -> Fix | None:
     failed = slip.run
-    if slip.age > 8 or (failed.acts and not run.acts and run.program != failed.program):
+    looks_instead = (failed.acts and not run.acts) or (
+        run.program in VIEWERS and failed.program not in VIEWERS
+    )
+    if slip.age > 8 or (looks_instead and run.program != failed.program):
         return None
     if (anchor := _anchor(slip, run)) is None:
         return None
     old, new = failed.words[: anchor[0]], run.words[: anchor[1]]
     alike = likeness(failed.words[anchor[0] :], run.words[anchor[1] :])
     if old == new or not (
-        alike == 1
-        and attempt.clean
-        and not slip.edited
+        (alike == 1 and attempt.clean and not slip.edited)
         or slip.kind in _ABOUT_THE_TOOL
-        or slip.kind == signs.MISSING_ARGUMENT
-        and run.head == failed.head
+        or (slip.kind == signs.MISSING_ARGUMENT and old[:1] == new[:1])
     ):
         return None
     if old and new and old[0] == new[0] and not failed.start and not run.start:
         return None  # The same program with other options.
     added, dropped = only_in(new, old), only_in(old, new)
-    example = code(outline(run, [*new, *run.words[anchor[1] :][:1]] if len(run.head) > 1 else new))
+    example = code(outline(run, new))
     score = 0.55 if slip.kind == signs.UNEXPLAINED else 0.9
     if not old:
         return Fix(
-            text=f"{complaint(slip)}; put {code(new)} in front, as in {example}.",
+            text=f"{complaint(slip)}; run it as {example}.",
             subject=subject(slip),
             remedy="prefix " + " ".join(word.partition("=")[0] for word in new),
             shared=True,
@@ -42,11 +43,14 @@ def fix(slip: Slip, run: Run, attempt: Attempt) -> Fix | None:
             fails=failing_form(slip, added),
             score=score,
         )
+    # What was taken for a script is a program, however it is then launched.
+    stands_alone = bool(added) and slip.kind == signs.UNKNOWN_SUBCOMMAND and slip.word == run.program
     advice = f"use {example}" if added else f"drop {code(dropped)} and run {example} directly"
     return Fix(
         text=f"{complaint(slip)}; {advice}.",
         subject=subject(slip),
-        remedy=" ".join(["front", *new[:2]]),
+        remedy=run.program if stands_alone else " ".join(["front", *new[:2]]),
+        shared=stands_alone,
         works=form([*added[:2], run.program], dropped[:1]),
         fails=failing_form(slip, added),
         score=score,

@@ -14,7 +14,7 @@ def fix(slip: Slip, run: Run, attempt: Attempt) -> Fix | None:
         return _one_line(slip)
     if slip.kind != signs.WRONG_SYNTAX:
         return None
-    if "!" in slip.oddities and not any("!" in word for word in run.argv):
+    if slip.bang and not any("!" in word for word in run.argv):
         return _no_bang()
     return _script(slip, run) if slip.run.inline else None
 
@@ -56,7 +56,7 @@ def _script(slip: Slip, run: Run) -> Fix | None:
     option = [word for word in failed.argv[1:4] if word in ("-c", "-e", "--eval", "--jq")][:1]
     name = code([*failed.head, *option])
     size = "A multi-line script" if failed.multiline else "An inline script"
-    what = "Backslashes in a script" if "\\" in slip.oddities else size
+    what = "Backslashes in a script" if slip.backslashes else size
     return Fix(
         text=f"{what} given to {name} can be mangled on the way here; {advice}.",
         subject=name,

@@ -9,14 +9,36 @@ from hotstove.shell import signs
 from hotstove.shell.commands import is_absolute
 from hotstove.shell.steps import marks
 
-_INSTALLS = frozenset("add bootstrap ci deps download get i install sync tidy vendor venv".split())
-_PREPARES = _INSTALLS | frozenset(
-    "activate build clean codegen compile configure gen generate init login migrate prepare rebuild setup "
-    "start submodule up use".split()
+_INSTALLS = frozenset(
+    ["add", "bootstrap", "ci", "deps", "download", "get", "i", "install", "sync", "tidy", "vendor", "venv"]
 )
-_PREPARING_PROGRAMS = frozenset(". chmod export mkdir rm source unset".split())
-_GIT_PREPARES = frozenset("config fetch pull stash submodule".split())
-_FOR_THE_MACHINE = frozenset("-g --global apk apt apt-get brew choco dnf pipx rustup winget".split())
+_PREPARES = _INSTALLS | frozenset(
+    [
+        "activate",
+        "build",
+        "clean",
+        "codegen",
+        "compile",
+        "configure",
+        "gen",
+        "generate",
+        "init",
+        "login",
+        "migrate",
+        "prepare",
+        "rebuild",
+        "setup",
+        "start",
+        "submodule",
+        "up",
+        "use",
+    ]
+)
+_PREPARING_PROGRAMS = frozenset([".", "chmod", "export", "mkdir", "rm", "source", "unset"])
+_GIT_PREPARES = frozenset(["config", "fetch", "pull", "stash", "submodule"])
+_FOR_THE_MACHINE = frozenset(
+    ["-g", "--global", "apk", "apt", "apt-get", "brew", "choco", "dnf", "pipx", "rustup", "winget"]
+)
 _LACKS = (signs.COMMAND_NOT_FOUND, signs.MISSING_DEPENDENCY)
 _NOT_FOR_SETUP = (signs.UNKNOWN_FLAG, signs.WRONG_SYNTAX, signs.WRONG_DIRECTORY, signs.TIMEOUT)
 
@@ -31,7 +53,7 @@ def prepares(run: Run) -> bool:
 def fix(slip: Slip, run: Run, attempt: Attempt) -> Fix | None:
     if slip.kind in _NOT_FOR_SETUP or not _is_retry(slip, run, attempt):
         return None
-    earlier = [step for step in attempt.runs[: attempt.runs.index(run)] if step.head not in slip.heads]
+    earlier = [step for step in attempt.runs[: attempt.runs.index(run)] if step.name not in slip.programs]
     steps = [step for step in [*slip.since, *earlier] if prepares(step) and _could_mend(slip, step)]
     if not steps:
         return None
@@ -45,7 +67,9 @@ def fix(slip: Slip, run: Run, attempt: Attempt) -> Fix | None:
 
 def _is_retry(slip: Slip, run: Run, attempt: Attempt) -> bool:
     if slip.kind in _LACKS:
-        return run.acts and run.program == slip.run.program and not prepares(run) or run.head == slip.run.head
+        return (
+            run.acts and run.program == slip.run.program and not prepares(run)
+        ) or run.head == slip.run.head
     same = run.head == slip.run.head and run.launcher == slip.run.launcher and run.folder == slip.run.folder
     kept = slip.word in marks(run.words) if slip.word else not only_in(slip.run.argv, run.argv)
     return same and kept and attempt.clean and not slip.edited and slip.run.acts
@@ -65,7 +89,7 @@ def _could_mend(slip: Slip, step: Run) -> bool:
 def _cleared(step: Run) -> str:
     """The place inside the project that `rm` emptied."""
     paths = [posixpath.normpath(word.removeprefix(ROOT + "/")) for word in operands(step)]
-    if not paths or any(is_absolute(path) or path.startswith(("..", "<")) for path in paths):
+    if not paths or any(is_absolute(path) or path.startswith(("..", ".git/")) for path in paths):
         return ""
     place = posixpath.commonpath(paths) or paths[0]
     folder, _, name = place.rpartition("/")
@@ -75,7 +99,7 @@ def _cleared(step: Run) -> str:
 
 def _clearing(slip: Slip, step: Run) -> Fix | None:
     place = _cleared(step)
-    if "." in posixpath.basename(place)[1:] and not place.endswith((".lock", ".db", ".tsbuildinfo", ".pid")):
+    if "." in posixpath.basename(place)[1:] and not place.endswith((".db", ".tsbuildinfo", ".pid")):
         return None  # Deleting a source file is an edit.
     return Fix(
         text=f"{subject(slip)} can fail on leftovers in {code([place])}; remove them and run it again.",

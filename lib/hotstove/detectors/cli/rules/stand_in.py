@@ -1,6 +1,8 @@
 """Another subcommand, script or program did the job."""
 
-from hotstove.detectors.cli.changes import akin, failing_form, flags, form, only_in, operands
+from itertools import pairwise
+
+from hotstove.detectors.cli.changes import akin, failing_form, flags, form, is_flag, only_in, operands
 from hotstove.detectors.cli.records import Attempt, Fix, Run, Slip
 from hotstove.detectors.cli.rules.setup import prepares
 from hotstove.detectors.cli.wording import code, complaint, outline, subject
@@ -14,7 +16,12 @@ _PAGERS = ("head", "tail", "wc", "echo", "which", "type")
 
 def fix(slip: Slip, run: Run, attempt: Attempt) -> Fix | None:
     failed = slip.run
-    if run.head == failed.head or run.program in BUILTINS or run.program in _PAGERS or run.head in slip.heads:
+    if (
+        run.head == failed.head
+        or run.program in BUILTINS
+        or run.program in _PAGERS
+        or run.name in slip.programs
+    ):
         return None
     if slip.kind in _NO_SUCH_THING and slip.word:
         score = _as_replacement(slip, run, attempt)
@@ -26,7 +33,9 @@ def fix(slip: Slip, run: Run, attempt: Attempt) -> Fix | None:
         return None
     if not score:
         return None
-    keep = flags(only_in(run.argv, failed.argv))[:2] if slip.kind in _NO_SUCH_THING else []
+    added = only_in(run.argv, failed.argv) if slip.kind in _NO_SUCH_THING else []
+    valued = [flag for flag, following in pairwise(run.argv) if following in added and not is_flag(following)]
+    keep = only_in(flags(added), valued)[:2]
     return Fix(
         text=f"{complaint(slip)}; use {code(outline(run, keep))}.",
         subject=subject(slip),

@@ -1,8 +1,9 @@
 """A name that the tool rejected, in an argument or inside a query: replaced or left out."""
 
 import re
+from itertools import pairwise
 
-from hotstove.detectors.cli.changes import form, likeness
+from hotstove.detectors.cli.changes import form, is_flag, likeness
 from hotstove.detectors.cli.records import Attempt, Fix, Run, Slip
 from hotstove.detectors.cli.wording import code, complaint, subject
 from hotstove.shell import signs
@@ -32,10 +33,16 @@ def fix(slip: Slip, run: Run, attempt: Attempt) -> Fix | None:
         )
     if label not in text and likeness(run.argv, failed.argv) < 0.5:
         return None
+    option = next(
+        (flag for flag, value in pairwise(failed.argv) if is_flag(flag) and wrong in value.split(",")), ""
+    )
+    place = f" in {code([option])}" if option else f" on {code([label])}" if "(" in slip.lead else ""
+    if not place and not any(wrong in word and wrong != word for word in failed.argv):
+        return None  # One of several operands, which was wrong only on that day.
     return Fix(
-        text=f"{complaint(slip)}; leave it out.",
+        text=f"{complaint(slip)}{place}; leave it out.",
         subject=subject(slip),
         remedy="omit",
-        works=form([*run.head, *([label] if label.startswith("-") else [])], [wrong]),
+        works=form([*run.head, option or label], [wrong]),
         score=0.6,
     )

@@ -1,0 +1,54 @@
+import click
+from rich.console import Console
+from rich.progress import Progress
+
+from hotstove.base.text import counted
+from hotstove.cli.options import current_store, json_option
+from hotstove.cli.output import print_json, print_table, say
+from hotstove.pipeline import transcripts
+from hotstove.reports.replay import Replay, replay
+
+
+@click.command("replay")
+@click.argument("folder", metavar="[DIR]", required=False, type=click.Path(exists=True, file_okay=False))
+@json_option
+def command(folder: str | None, as_json: bool) -> None:
+    """Show what hotstove would have said over past sessions.
+
+    It runs this project's history, or the transcripts in DIR, in time order through the same code as
+    the hooks. It starts with no lessons, knows nothing of the future, and stores nothing.
+    """
+    store = current_store()
+    found = transcripts.in_folder(folder) if folder else transcripts.of_project(store.project)
+    console = Console(stderr=True)
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
+        task = progress.add_task("Replaying", total=len({each.session for each in found}))
+        result = replay(found, store.config, lambda: progress.advance(task))
+    if as_json:
+        print_json(result)
+    elif result.sessions:
+        _show(result)
+    else:
+        say("No transcripts found. Name a folder of them, or run this in a project that has history.")
+
+
+def _show(result: Replay) -> None:
+    say(
+        f"Replayed {counted(result.sessions, 'session')} and learned {counted(len(result.lessons), 'lesson')}."
+    )
+    recurring = sorted((each for each in result.lessons if each.repeats), key=lambda each: -each.repeats)
+    if recurring:
+        say()
+        rows = [(each.repeats, each.forewarned, each.lines, each.text) for each in recurring]
+        print_table(("repeats", "forewarned", "lines", "lesson"), rows, wrap=["lesson"])
+        repeats, forewarned = sum(row[0] for row in rows), sum(row[1] for row in rows)
+        answered = sum(each.answered for each in recurring)
+        say(
+            f"\n{forewarned} of {counted(repeats, 'repeat')} ({forewarned / repeats:.0%}) would have been "
+            f"forewarned, and {answered} more answered as the failure happened."
+        )
+    else:
+        say("No mistake recurred after its fix had been seen.")
+    lines = len(result.deliveries)
+    say(f"The cost is {counted(lines, 'line')}, or {lines / result.sessions:.1f} a session.")
+    say("This shows what would have been said, not whether the model would have followed it.")

@@ -1,0 +1,43 @@
+-- Every avoidable shell failure, whether or not anything fixed it.
+CREATE TABLE slips (
+    call TEXT PRIMARY KEY,
+    cause TEXT NOT NULL,
+    session TEXT NOT NULL,
+    agent TEXT NOT NULL,
+    time REAL NOT NULL,
+    key TEXT,  -- Of the finding that pairs it with a fix, if one does.
+    score REAL
+);
+CREATE INDEX slips_by_cause ON slips (cause);
+CREATE INDEX slips_by_session ON slips (session);
+
+-- The mined lesson that answers each cause: the one whose fix has worked in most sessions.
+CREATE TABLE causes (cause TEXT PRIMARY KEY, lesson TEXT NOT NULL) WITHOUT ROWID;
+CREATE INDEX causes_by_lesson ON causes (lesson);
+
+-- What is needed to follow a mined lesson's effect.
+CREATE TABLE origins (
+    lesson TEXT PRIMARY KEY,
+    key TEXT NOT NULL,
+    origin TEXT NOT NULL,
+    fails TEXT,  -- The form in which a success would retire it.
+    learned REAL NOT NULL,
+    passed REAL NOT NULL DEFAULT 0  -- When that form last succeeded.
+);
+
+CREATE TABLE deliveries (
+    session TEXT NOT NULL,
+    agent TEXT NOT NULL,
+    number INTEGER NOT NULL,  -- Its place in the session's journal.
+    lesson TEXT NOT NULL,
+    time REAL NOT NULL,
+    event TEXT NOT NULL,
+    occasion TEXT NOT NULL,
+    since REAL NOT NULL,  -- Calls begun from then on could heed it.
+    outcome TEXT NOT NULL CHECK (outcome IN ('unused', 'held', 'ignored')),
+    PRIMARY KEY (session, agent, number, time)
+);
+CREATE INDEX deliveries_by_lesson ON deliveries (lesson);
+
+-- Sessions that ran while learn.holdout was above zero.
+CREATE TABLE trial (session TEXT PRIMARY KEY, withheld INTEGER NOT NULL, began REAL NOT NULL);
