@@ -1,0 +1,175 @@
+"""The screen: what may not leave this machine. It is deterministic, and errs towards blocking."""
+
+import getpass
+import re
+import socket
+import subprocess
+import unicodedata
+from collections.abc import Iterator
+from typing import Literal
+from urllib.parse import unquote
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from hotstove.base.project import canonical_remote
+from hotstove.base.redact import MASK, has_secret
+from hotstove.base.text import fold, words
+from hotstove.model.lesson import Lesson
+from hotstove.sharing import addresses
+from hotstove.store import Store
+
+# A team knows its project's name, and what is the same on every machine tells it nothing.
+Audience = Literal["public", "team"]
+_SAME_EVERYWHERE = ("localhost", "127.0.0.1", "0.0.0.0", "::1", "/dev/null", "/dev/stdin", "/tmp")
+# Logins and host names that countless machines share, and that are ordinary words in a lesson.
+_COMMON_NAMES = frozenset(
+    """root user admin ubuntu debian runner node vscode docker test tester build agent claude codex
+    developer sandbox localhost server work home python code main""".split()  # noqa: SIM905
+)
+_REMOTE = re.compile(
+    r"(?<![\w.-])(?:[\w.-]+@[\w.-]+:[\w~/][^\s`]*|(?:ssh|git|git\+\w+)://[^\s`]+"
+    r"|[\w.-]+[:/][\w./:-]{0,200}/[\w.-]{1,100}\w\.git\b|github\.com:[\w-]+/[\w.-]+)"
+)
+# `left-pad@1.3`, `checkout@v4` and `react@latest` are versions.
+_EMAIL = re.compile(
+    r"(?<![\w.+-])[\w.+-]+@(?!(?:v?\d[\w-]*(?:\.[\dx][\w-]*)*|latest|next|beta|canary|stable|main|master)"
+    r"(?![\w-]|\.\w))[\w-]+(?:\.[\w-]+)*"
+)
+_MENTION = re.compile(r"(?<![\w`/.@-])@[a-zA-Z][a-zA-Z\d-]*+(?![\w/(`]|\.\w)")
+_LONG_TOKEN = re.compile(r"[A-Za-z\d+_=]{32,}")
+
+
+class Hit(Struct, frozen=True):
+    kind: str
+    text: str = ""  # What was found; never a secret.
+
+    def __str__(self) -> str:
+        return f"{self.kind} ({self.text})" if self.text else self.kind
+
+
+class Withheld(Struct):
+    id: str
+    reasons: list[str]  # Kinds only, so that a report does not repeat what was blocked.
+
+    def __str__(self) -> str:
+        return f"{self.id}: {', '.join(self.reasons)}"
+
+
+class Screen(Struct):
+    audience: Audience
+    allowed_hosts: frozenset[str]
+    names: dict[str, str]  # As `_spaced` gives them, each with its kind.
+
+    def check(self, text: str) -> list[Hit]:
+        hits = dict.fromkeys(self._hits(_plain(text)))
+        return [hit for hit in hits if self.audience == "public" or hit.text not in _SAME_EVERYWHERE]
+
+    def reasons(self, *texts: str) -> list[str]:
+        return list(dict.fromkeys(hit.kind for text in texts if text for hit in self.check(text)))
+
+    def _hits(self, text: str) -> Iterator[Hit]:
+        was_secret = self.audience == "public" and MASK in text
+        if was_secret or has_secret(text) or any(map(_looks_random, _LONG_TOKEN.findall(text))):
+            yield Hit("a secret")
+            return  # Another hit could quote it.
+        yield from (Hit("a git remote", found) for found in _REMOTE.findall(text))
+        rest = _REMOTE.sub(" ", text)
+        yield from (Hit("an e-mail address or login", found) for found in _EMAIL.findall(rest))
+        for url, host in addresses.urls(rest):
+            if url.lower().startswith("file:") or not host:
+                yield from [Hit("an absolute path", url)] if url.partition("://")[2].strip(".,") else []
+            elif host.removeprefix("www.") not in self.allowed_hosts:
+                yield Hit("a host", host)
+        rest = addresses.without_urls(_EMAIL.sub(" ", rest))
+        for host in addresses.hosts(rest):
+            if host.removeprefix("www.") not in self.allowed_hosts:
+                yield Hit("a host", host)
+        yield from (Hit("an IP or hardware address", found) for found in addresses.ips(rest))
+        yield from (Hit("an absolute path", found) for found in addresses.absolute_paths(rest))
+        if self.audience == "public":
+            yield from (Hit("a person", found) for found in _MENTION.findall(rest))
+        spellings = _spaced(text) + _spaced(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text))
+        yield from (Hit(kind, name.strip()) for name, kind in self.names.items() if name in spellings)
+
+
+def screen_for(store: Store, audience: Audience) -> Screen:
+    """Build it once for many texts: it asks git for the user's name."""
+    project = store.project
+    names = dict.fromkeys(filter(_is_telling, _people(project.root)), "a person")
+    names |= dict.fromkeys(filter(_is_telling, [socket.gethostname().partition(".")[0]]), "this machine")
+    names[project.key] = "the project's key"
+    if audience == "public":
+        names |= {canonical_remote(url).partition("/")[2]: "a git remote" for url in project.remotes.values()}
+        names |= dict.fromkeys([project.label, "".join(words(project.label))], "the project's name")
+    docs = store.config.harvest.docs_domain.strip().lower().rpartition("://")[2].partition("/")[0]
+    return Screen(
+        audience,
+        frozenset({"github.com", docs.removeprefix("www.")}),
+        {_spaced(name): kind for name, kind in names.items() if words(name)},
+    )
+
+
+def screen_lessons(screen: Screen, lessons: list[Lesson]) -> tuple[list[Lesson], list[Withheld]]:
+    """Those that may go, without any detail that may not; and those whose advice or match may not."""
+    passed, withheld = [], []
+    for lesson in lessons:
+        trigger, match = lesson.trigger, lesson.trigger.match
+        essential = [lesson.lesson, *match.terms, *match.commands, *match.paths, *match.tools]
+        essential += [lesson.id, lesson.source, lesson.plugin]
+        returns, precursors = _passing(screen, trigger.returns), _passing(screen, trigger.precursors)
+        if not returns and not precursors:
+            essential += trigger.returns + trigger.precursors  # With no cue left it would always fire.
+        if reasons := screen.reasons(*essential):
+            withheld.append(Withheld(lesson.id, reasons))
+            continue
+        details = ("failure", "role", "profile", "upstream", "authored_version", "last_validated_version")
+        blanks = {name: "" for name in details if screen.reasons(getattr(lesson, name))}
+        clean = replace(
+            lesson,
+            trigger=replace(trigger, returns=returns, precursors=precursors),
+            evidence=[item for item in lesson.evidence if not screen.check(item.ref)],
+            tags=_passing(screen, lesson.tags),
+            **blanks,
+        )
+        passed.append(replace(clean, upstream=clean.upstream or None))
+    return passed, withheld
+
+
+def _passing(screen: Screen, texts: list[str]) -> list[str]:
+    return [text for text in texts if not screen.check(text)]
+
+
+def _plain(text: str) -> str:
+    """As a reader would take it: no escapes, wide forms or invisible characters to hide behind."""
+    text = unquote(text)
+    if text.isascii():
+        return text
+    visible = "".join(char for char in text if unicodedata.category(char) != "Cf")
+    # Chinese and Japanese put no space around a path or a host.
+    return re.sub(r"[\u3000-\u9fff\uac00-\ud7af]+", r" \g<0> ", unicodedata.normalize("NFKC", visible))
+
+
+def _spaced(text: str) -> str:
+    return f" {' '.join(words(fold(text)))} "
+
+
+def _looks_random(token: str) -> bool:
+    """A key with no known prefix. A commit hash has one case, and an identifier has few digits."""
+    return all(sum(map(kind, token)) >= 4 for kind in (str.isupper, str.islower, str.isdigit))
+
+
+def _is_telling(name: str) -> bool:
+    return len(name) > 3 and name.lower() not in _COMMON_NAMES
+
+
+def _people(root: str) -> Iterator[str]:
+    try:
+        yield getpass.getuser()
+    except (KeyError, OSError):  # A container's user may have no name.
+        pass
+    try:
+        asked = subprocess.run(["git", "config", "user.name"], cwd=root, capture_output=True, check=False)
+    except OSError:
+        return
+    yield asked.stdout.decode("utf-8", "replace").strip()
