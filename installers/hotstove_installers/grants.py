@@ -52,12 +52,6 @@ def steps(client: str, scope: Scope, project: str) -> str:
     return f"Merge this into {config_file(client, scope, project)}{where}:{indented}"
 
 
-def command(client: str, scope: Scope) -> str:
-    options = {"--client": client != "claude" and client, "--scope": scope != "user" and scope}
-    given = "".join(f" {name} {value}" for name, value in options.items() if value)
-    return f"hotstove install{given} --grant-learnings"
-
-
 def is_granted(plan: Plan, client: str, path: Path) -> bool:
     folder = paths.state_root()
     try:

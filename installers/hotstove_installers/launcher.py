@@ -48,13 +48,18 @@ def write() -> Path:
 
 
 def needs() -> list[str]:
-    """The files that the installed launcher runs, which may belong to another environment than this one."""
+    """The interpreter and files that the installed launcher runs, perhaps from another environment."""
     _, _, listed = (plan.read(path()) or "").rpartition(f"\n{_NEEDS}")
+    return msgspec.json.decode(listed, type=list[str])
+
+
+def problem() -> str:
+    """Why the installed launcher cannot work; empty if nothing is missing."""
     try:
-        return msgspec.json.decode(listed, type=list[str])
-    except msgspec.DecodeError as error:
-        state = "damaged" if path().exists() else "missing"
-        raise HotstoveError(f"The launcher {path()} is {state}.", "Run `hotstove install`.") from error
+        missing = [need for need in needs() if not os.path.exists(need)]
+    except (msgspec.DecodeError, HotstoveError):
+        return f"{path()} is {'damaged' if path().exists() else 'missing'}."
+    return f"{missing[0]} is missing." if missing else ""
 
 
 def require_stable_environment() -> None:

@@ -59,3 +59,8 @@ def distinct(targets: list[Target]) -> list[Target]:
     for each in targets:
         by_file.setdefault(os.path.realpath(each.hooks_file), each)
     return list(by_file.values())
+
+
+def install_command(client: str, scope: Scope) -> str:
+    options = {"--client": client != "claude" and client, "--scope": scope != "user" and scope}
+    return "hotstove install" + "".join(f" {name} {value}" for name, value in options.items() if value)

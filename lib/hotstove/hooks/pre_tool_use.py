@@ -30,7 +30,7 @@ def handle(store: Store, moment: Moment, now: float) -> Answer | None:
             row for row in Journal(store, moment.session, delivery.TOPIC).rows() if "compacted" in row
         ]
         rows = delivery.in_context(
-            sorted(journal.rows() + compactions, key=lambda row: row["time"]), moment.agent
+            sorted(journal.rows() + compactions, key=lambda row: row.get("time", 0)), moment.agent
         )
         if any(row.get("call") == call for row in rows):
             return None

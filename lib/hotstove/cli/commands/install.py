@@ -102,5 +102,5 @@ def _grant_notice(plan: Plan, client: str, scope: targets.Scope, project: str, g
     return (
         "\nHooks run outside any sandbox. For a sandboxed agent to add lessons itself, it needs one grant.\n"
         f"{grants.steps(client, scope, project)}\n"
-        f"Or let hotstove do it: {grants.command(client, scope)}"
+        f"Or let hotstove do it: {targets.install_command(client, scope)} --grant-learnings"
     )

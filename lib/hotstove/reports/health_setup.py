@@ -1,0 +1,127 @@
+"""Checks of what `install` and `config` wrote."""
+
+import shutil
+from collections.abc import Iterator
+
+from hotstove.base import paths
+from hotstove.base.errors import HotstoveError
+from hotstove.base.text import counted
+from hotstove.reports.health import Check, failure
+from hotstove.store import config
+from hotstove_installers import document, launcher, mcp_server, registration, stage, targets, versions
+from hotstove_installers.plan import Plan
+from hotstove_installers.registration import Entry
+from hotstove_installers.targets import Target
+
+
+def setup_checks(project: str) -> Iterator[Check]:
+    plan, version = Plan(), versions.claude_version()
+    installed: list[Target] = []
+    checks = []
+    for target in targets.in_force(project):
+        try:
+            if registration.registered(plan, target):
+                installed.append(target)
+                checks += [_registration(plan, target, project, version), *_mcp(plan, target)]
+        except HotstoveError as error:
+            checks.append(failure("registration", error))
+    yield from checks or [
+        Check("registration", "fail", "No client has hotstove's hooks here.", "Run `hotstove install`.")
+    ]
+    if any(target.client == "claude" for target in installed):
+        yield from _silenced(plan, project)
+    if installed:
+        yield _interpreter([registration.registered(plan, target) for target in installed])
+    yield from _config(project)
+
+
+def _registration(plan: Plan, target: Target, project: str, version: versions.Version | None) -> Check:
+    present, wanted = registration.registered(plan, target), registration.wanted(target, project, version)
+    file, remedy = target.hooks_file, f"Run `{targets.install_command(target.client, target.scope)}`."
+    # In a shared file the opt-in entries may be a teammate's, or be left to this person's other scopes.
+    optional = set(registration.template(target.client, opt_in=True))
+    elsewhere = {
+        event
+        for other in targets.in_force(project)
+        if other.client == target.client
+        for event in registration.registered(plan, other)
+    }
+    if missing := [event for event in wanted if event not in elsewhere]:
+        return Check("registration", "fail", f"{file} lacks {', '.join(missing)}.", remedy)
+    if version and (unknown := [event for event in present if event not in {*wanted, *optional}]):
+        detail = (
+            f"{file} names {', '.join(unknown)}, which Claude Code {versions.dotted(version)} may not know."
+        )
+        return Check("registration", "fail", detail, remedy)
+    stale = [
+        event
+        for event, entries in present.items()
+        if entries != [wanted.get(event)] and not (target.scope == "project" and event in optional)
+    ]
+    if stale:
+        return Check("registration", "warn", f"{file} is out of date for {', '.join(stale)}.", remedy)
+    client = targets.CLIENTS[target.client]
+    return Check(
+        "registration", "ok", f"{client}, {target.scope} scope: {counted(len(present), 'event')} in {file}"
+    )
+
+
+def _mcp(plan: Plan, target: Target) -> Iterator[Check]:
+    command = mcp_server.installed(plan, target).get("command")
+    if command and shutil.which(command):
+        yield Check("mcp", "ok", f"{targets.CLIENTS[target.client]} starts it with {command}")
+    elif command:
+        remedy = f"Run `{targets.install_command(target.client, target.scope)} --mcp`."
+        yield Check("mcp", "fail", f"The MCP server's command, {command}, is missing.", remedy)
+
+
+def _silenced(plan: Plan, project: str) -> Iterator[Check]:
+    """The narrowest scope that sets it decides."""
+    for scope in reversed(targets.SCOPES):
+        file = targets.target("claude", scope, project).hooks_file
+        try:
+            disabled = document.get(plan, file, (), dict).get("disableAllHooks")
+        except HotstoveError:
+            continue  # The client ignores such a file too.
+        if disabled is True:
+            yield Check("registration", "fail", f"{file} sets disableAllHooks.", "Remove that setting.")
+        if disabled is not None:
+            return
+
+
+def _interpreter(registered: list[dict[str, list[Entry]]]) -> Check:
+    remedy = "Run `hotstove doctor --repair`, or ./installers/install.sh."
+    if problem := launcher.problem():
+        return Check("interpreter", "fail", f"The hooks do nothing: {problem}", remedy)
+    by_command = {
+        found[0]["command"]: (event, found[0]) for each in registered for event, found in each.items()
+    }
+    for event, entry in by_command.values():
+        if problem := stage.prove({event: entry}).get(event, ""):
+            return Check("interpreter", "fail", f"The {event} hook does not work: {problem}", remedy)
+    return Check("interpreter", "ok", f"{launcher.needs()[0]} runs each stored command")
+
+
+def _config(project: str) -> Iterator[Check]:
+    try:
+        loaded, warnings = config.load(project)
+    except HotstoveError as error:
+        yield failure("config", error)
+        return
+    switches = [
+        (paths.switched_off(), "HOTSTOVE is off in this shell.", "Unset it."),
+        (not loaded.learn.enabled, "learn.enabled is off.", "Run `hotstove config set learn.enabled true`."),
+        (
+            not loaded.learn.max_inject,
+            "learn.maxInject is 0.",
+            "Run `hotstove config set learn.maxInject 3`.",
+        ),
+    ]
+    checks = [Check("config", "warn", warning, "Correct or remove it.") for warning in warnings]
+    checks += [
+        Check("config", "warn", f"{cause} No lesson is said.", remedy)
+        for off, cause, remedy in switches
+        if off
+    ]
+    capture = "on" if loaded.learn.auto_capture else "off"
+    yield from checks or [Check("config", "ok", f"valid; learn.autoCapture is {capture}")]

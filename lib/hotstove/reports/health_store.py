@@ -1,0 +1,111 @@
+"""Checks of a project's store."""
+
+import os
+from collections.abc import Iterator
+
+from hotstove.base import paths, quickjson
+from hotstove.base.errors import HotstoveError, Unavailable
+from hotstove.base.folder import Folder
+from hotstove.base.project import Project
+from hotstove.base.text import counted
+from hotstove.model.lesson import Lesson
+from hotstove.recall.guarding import is_current
+from hotstove.recall.index import INDEXES, index_name
+from hotstove.reports.health import Check, failure
+from hotstove.store import Store, check_root, damage, decisions, guards, lessons, open_store, project_folder
+from hotstove.store.history import DATABASE
+from hotstove_installers import grants
+
+_PATIENCE = 1.0
+_REPAIR = "Run `hotstove doctor --repair`."
+_RESAVE = "Save it as UTF-8. If it is corrupt, `hotstove doctor --repair` keeps the entries that can be read."
+
+
+def examined_store(project: Project) -> Store:
+    """Unlike `open_store`, this reads nothing yet, and never lists the folder among the user's projects."""
+    check_root(project)
+    return Store(project, project_folder(project.key), _PATIENCE, listed=False)
+
+
+def store_checks(project: Project, now: float) -> Iterator[Check]:
+    try:
+        store = examined_store(project)
+    except Unavailable as error:
+        if os.path.isabs(paths.state_root()) and project.root in (
+            os.path.realpath(os.path.expanduser("~")),
+            "/",
+        ):
+            detail = f"{project.root} holds the store, so sessions that start here get no lessons."
+            yield Check("store", "warn", detail, "Run `hotstove doctor` in a project to check its store.")
+        else:
+            yield failure("store", error)
+        return
+    try:
+        if broken := _damage(store):
+            for found in broken:
+                remedy = _RESAVE if found.problem == damage.NOT_UTF8 else _REPAIR
+                yield Check("store", "fail", str(found), remedy)
+            return
+        yield _write_trial(store)
+        open_store(project.root, _PATIENCE).close()  # Brings lessons along if the remote has changed.
+        yield from _contents(store, now)
+    except HotstoveError as error:
+        yield failure("store", error)
+    finally:
+        store.close()
+
+
+def _damage(store: Store) -> list[damage.Damage]:
+    if misplaced := damage.misplaced(store):
+        return misplaced
+    found = [*damage.broken_books(store).values(), damage.broken_history(store), damage.broken_guards(store)]
+    index = (store.folder / INDEXES).read(index_name(store)) or b""
+    try:
+        for line in index.splitlines():
+            quickjson.loads(line)
+    except ValueError:
+        found.append(damage.Damage(store.folder / INDEXES, index_name(store), "is corrupt"))
+    return [each for each in found if each]
+
+
+def _write_trial(store: Store) -> Check:
+    """A real write, since a grant in a config file proves nothing about the sandbox that we may be in."""
+    exists = bool(store.folder.names())
+    folder, name = store.folder if exists else Folder(paths.state_root()), f".doctor-{os.getpid()}.tmp"
+    try:
+        folder.write(name, bytes(4096), durable=True)
+        folder.remove(name)
+        if exists:
+            with store.lock():
+                if store.folder.modified(DATABASE) is not None:
+                    with store.history.transaction() as connection:
+                        connection.execute("DELETE FROM notes WHERE 0")  # Fails on a read-only file.
+    except Unavailable as error:
+        return failure("write", error)
+    granted = ", ".join(grant["client"] for grant in grants.in_force(store.project.root))
+    sandbox = f"granted to the sandbox of {granted}" if granted else "no sandbox grant"
+    return Check("write", "ok", f"a trial write from this shell worked; {sandbox}")
+
+
+def _contents(store: Store, now: float) -> Iterator[Check]:
+    listed, problems = lessons.survey(store, retired=True)
+    yield Check("store", "ok", f"{counted(len(listed), 'lesson')} in {store.folder.path}")
+    yield from (Check("lessons", "fail", problem, "Mend it in an editor.") for problem in problems)
+    lines = (store.folder.read(decisions.DECISIONS) or b"").split(b"\n")
+    if unreadable := len([line for line in lines if line.strip()]) - len(decisions.read(store)):
+        detail = f"{store.folder.file(decisions.DECISIONS)} has {counted(unreadable, 'unreadable line')}."
+        yield Check("store", "warn", detail, "If a forgotten lesson has come back, forget it again.")
+    if skipped := store.history.get("skipped-lines", int):
+        yield Check("transcripts", "ok", f"{counted(skipped, 'unreadable or oversized line')} skipped so far")
+    yield from _guards(store, {lesson.id: lesson for lesson in listed})
+
+
+def _guards(store: Store, by_id: dict[str, Lesson]) -> Iterator[Check]:
+    for id, guard in guards.read(store).items():
+        if id not in by_id:
+            yield Check(
+                "guards", "warn", f"{id} is guarded, and its lesson is gone.", f"Run `hotstove unguard {id}`."
+            )
+        elif not is_current(guard, by_id[id]):
+            remedy = f"If you agree with the change, run `hotstove guard {id}`."
+            yield Check("guards", "warn", f"{id} has changed since it was guarded.", remedy)
