@@ -1,0 +1,1 @@
+"""What earlier sessions did and found: observations, research notes, evidence verdicts and profiles."""

@@ -1,0 +1,103 @@
+"""What a reply comes to. Most begin "Done. All tests pass. Here's a summary:", and then say it."""
+
+from collections.abc import Iterator
+
+from hotstove.base.redact import scrub
+from hotstove.base.text import clip, fold, is_unspaced, one_line, words
+
+SUMMARY_CHARS = 200
+GIST_CHARS = 240
+_READ_CHARS = 2000
+_ENOUGH_CHARS = 110
+_FUNCTION_WORDS = """
+    a about after again all also an and any are as at be been before both but by can could did do does each
+    for from had has have here how i if in into is it its just ll m me my now of on one only or our out re s
+    should so some still t than that the their them then there these they this those to too up us ve was we
+    were what when where which while who why will with would you your"""
+FUNCTION_WORDS = frozenset(_FUNCTION_WORDS.split())
+# The vocabulary of a sign-off: true of most sessions, and so news about none.
+_SIGN_OFF = """
+    accomplished ahead already applied background branch build builds change changed changes check checks
+    clean cleanly code commit commits committed compile compiles complete completed confirmed correct
+    correctly date deletion deletions done error errors everything exactly excellent exit expected fail
+    failures file files fine finished five fix fixed fixes four full fully go good got great green help hook
+    hooks implementation implemented input insertion insertions issue issues last left lint linting look looks
+    made main master merged modified next no not nothing ok okay origin overview pass passed passes passing
+    perfect pre previous proceed push pushed ran ready remote requested resolved response result results right
+    run set status step steps succeeded succeeds success successful successfully suite summary sure task tasks
+    test tests thanks three tree two type typecheck typechecks understood update updated verification verified
+    waiting warnings welcome work working works yes zero"""
+_EMPTY_WORDS = FUNCTION_WORDS | frozenset(_SIGN_OFF.split())
+# Plans, offers and the client's own notices report nothing that happened.
+_NO_REPORT = (
+    *("let me", "let's", "now let", "now i", "i'll", "i will", "i'm going", "i need to", "next,", "first,"),
+    *("want me", "would you", "do you", "shall i", "should i", "if you", "feel free", "please "),
+    *("api error", "you've hit your", "prompt is too long", "invalid api key", "credit balance"),
+)
+
+
+def first_line(reply: str) -> str:
+    line = scrub(reply.lstrip()[:_READ_CHARS]).partition("\n")[0]
+    return clip(one_line(line), SUMMARY_CHARS)
+
+
+def gist(reply: str) -> str:
+    """The first sentences that report something, or nothing."""
+    sentences = [(each, substance(each)) for each in _sentences(scrub(reply.lstrip()[:_READ_CHARS]))]
+    reports = [each for each, amount in sentences if amount >= 2 and _is_report(each)]
+    chosen = ""
+    for sentence in reports:
+        if len(chosen) >= _ENOUGH_CHARS:
+            break
+        chosen += sentence if not chosen else f" {sentence}" if chosen[-1] in ".!:。" else f"; {sentence}"
+    return clip(chosen.rstrip(":"), GIST_CHARS)
+
+
+def substance(text: str) -> float:
+    """How many words set it apart. Counts and hashes do not, and a CJK letter is part of a word."""
+    telling = {word for word in words(fold(text)) if word not in _EMPTY_WORDS and not _is_serial(word)}
+    return sum(0.3 if is_unspaced(word[0]) else 1 for word in telling)
+
+
+def _is_serial(word: str) -> bool:
+    return word[0].isdigit() or (len(word) >= 7 and not word.strip("0123456789abcdef"))
+
+
+def _is_report(sentence: str) -> bool:
+    return not sentence.endswith(("?", "？")) and not sentence.lower().replace("’", "'").startswith(
+        _NO_REPORT
+    )
+
+
+def _sentences(reply: str) -> Iterator[str]:
+    """Of the prose, without Markdown's marks. Code, tables and quotations may be anyone's words."""
+    fenced = False
+    for line in map(one_line, reply.splitlines()):
+        if line.startswith(("```", "~~~")):
+            fenced = not fenced
+        elif not fenced and not line.startswith(("|", ">", "<", "[...]")):
+            prose = _plain(line)
+            for end in (". ", "! ", "? ", "。"):
+                prose = prose.replace(end, end + "\n")
+            for abbreviation in ("e.g. ", "i.e. ", " vs. "):
+                prose = prose.replace(abbreviation + "\n", abbreviation)
+            yield from filter(None, map(str.strip, prose.split("\n")))
+
+
+def _plain(line: str) -> str:
+    line = line.replace("**", "")
+    marker, _, rest = line.partition(" ")
+    while rest and _is_marker(marker):
+        line = rest
+        marker, _, rest = line.partition(" ")
+    while "](" in line:
+        before, _, after = line.partition("](")
+        head, _, label = before.rpartition("[")
+        line = head + label + after.partition(")")[2]
+    return line
+
+
+def _is_marker(word: str) -> bool:
+    """A bullet, a heading's hashes, an emoji or an item's number."""
+    numbered = word[:-1].isdigit() and word.endswith((".", ")"))
+    return numbered or not any(char.isalnum() or char == "`" for char in word)

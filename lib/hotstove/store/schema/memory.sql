@@ -1,0 +1,65 @@
+-- `record` is the observation. `revision` rises with each change, and `terms` is what search reads.
+CREATE TABLE observations (
+    number INTEGER PRIMARY KEY,
+    id TEXT NOT NULL UNIQUE,
+    revision INTEGER NOT NULL,
+    terms TEXT NOT NULL,
+    record TEXT NOT NULL,
+    state TEXT AS (json_extract(record, '$.state')) STORED,
+    time REAL AS (json_extract(record, '$.time')) STORED,
+    salience REAL AS (json_extract(record, '$.salience')) STORED,
+    branch TEXT AS (json_extract(record, '$.branch')) STORED,
+    profile TEXT AS (json_extract(record, '$.profile')) STORED,
+    telling INTEGER AS (json_extract(record, '$.gist') != '') STORED
+);
+CREATE INDEX observations_by_revision ON observations (revision);
+CREATE INDEX observations_by_time ON observations (state, time, salience, telling, profile);
+CREATE INDEX observations_by_branch ON observations (branch, time) WHERE state = 'active' AND telling;
+
+-- Holds the active observations only.
+CREATE VIRTUAL TABLE observation_index USING fts5(
+    terms, content = observations, content_rowid = number,
+    tokenize = "porter unicode61 remove_diacritics 2 categories 'L* N* M*'"
+);
+CREATE TRIGGER observation_added AFTER INSERT ON observations WHEN new.state = 'active' BEGIN
+    INSERT INTO observation_index (rowid, terms) VALUES (new.number, new.terms);
+END;
+CREATE TRIGGER observation_changed AFTER UPDATE ON observations
+WHEN old.terms != new.terms OR old.state != new.state BEGIN
+    INSERT INTO observation_index (observation_index, rowid, terms)
+        SELECT 'delete', old.number, old.terms WHERE old.state = 'active';
+    INSERT INTO observation_index (rowid, terms) SELECT new.number, new.terms WHERE new.state = 'active';
+END;
+CREATE TRIGGER observation_dropped AFTER DELETE ON observations WHEN old.state = 'active' BEGIN
+    INSERT INTO observation_index (observation_index, rowid, terms) VALUES ('delete', old.number, old.terms);
+END;
+
+CREATE TABLE research (
+    number INTEGER PRIMARY KEY,
+    slug TEXT NOT NULL UNIQUE,
+    profile TEXT NOT NULL,
+    note TEXT NOT NULL
+);
+CREATE VIRTUAL TABLE research_index USING fts5(
+    terms, tokenize = "porter unicode61 remove_diacritics 2 categories 'L* N* M*'"
+);
+
+-- A file that a session read. Reading it again with another result adds a version; no row is updated.
+CREATE TABLE evidence_sources (
+    session TEXT NOT NULL,
+    target TEXT NOT NULL,
+    version INTEGER NOT NULL,
+    digest TEXT NOT NULL,
+    tool TEXT NOT NULL,
+    call TEXT NOT NULL,
+    time REAL NOT NULL,
+    UNIQUE (session, target, version)
+);
+CREATE TRIGGER evidence_is_immutable BEFORE UPDATE ON evidence_sources BEGIN
+    SELECT RAISE(ABORT, 'an evidence source never changes');
+END;
+CREATE TABLE evidence_verdicts (session TEXT NOT NULL, time REAL NOT NULL, verdict TEXT NOT NULL);
+CREATE INDEX evidence_verdicts_by_session ON evidence_verdicts (session);
+CREATE TABLE evidence_requirements (session TEXT PRIMARY KEY, time REAL NOT NULL) WITHOUT ROWID;
+
+CREATE TABLE profiles (name TEXT PRIMARY KEY, profile TEXT NOT NULL) WITHOUT ROWID;
