@@ -1,0 +1,1 @@
+"""How subagents, skills and tool calls fared."""

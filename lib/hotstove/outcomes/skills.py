@@ -1,0 +1,32 @@
+"""Which skills each session loaded."""
+
+from hotstove.base import paths
+from hotstove.base.text import one_line
+from hotstove.model.events import AnyEvent, Call, SlashCommand
+from hotstove.outcomes.runs import NAME_CHARS, keep_last
+from hotstove.store import Store
+
+SWITCH = "HOTSTOVE_SKILL_TELEMETRY"
+_ROWS = 50_000
+# The client's own commands, which a transcript writes as it does a skill's.
+_BUILT_IN = (
+    "add-dir agents btw bug clear color compact config context copy cost diff doctor effort exit export fast "
+    "feedback fork help hooks ide init install-github-app keybindings login logout mcp memory model "
+    "output-style permissions plan plugin plugins quit release-notes reload-plugins rename resume rewind "
+    "sandbox skills stats status statusline tasks terminal-setup theme todos upgrade usage vim"
+)
+
+
+def observe(store: Store, events: list[AnyEvent]) -> None:
+    loads = [(event.session, name, event.time) for event in events if (name := _skill(event))]
+    if loads and not paths.switched_off(SWITCH):
+        store.history.write_many("INSERT OR IGNORE INTO skill_loads VALUES (?, ?, ?)", loads)
+        keep_last(store, "skill_loads", _ROWS)
+
+
+def _skill(event: AnyEvent) -> str:
+    if (isinstance(event, Call) and event.kind == "skill" and event.status == "ok") or (
+        isinstance(event, SlashCommand) and event.name not in _BUILT_IN.split()
+    ):
+        return one_line(event.name).lstrip("/")[:NAME_CHARS]
+    return ""

@@ -1,0 +1,109 @@
+"""What a subagent's own transcript shows, and the verdict that it supports."""
+
+import re
+
+from msgspec import Struct
+
+from hotstove.model.events import Call, Reply
+from hotstove.model.lesson import MINED
+from hotstove.model.stretch import Stretch
+from hotstove.outcomes.gates import gate_run
+from hotstove.shell.failure import assess
+from hotstove.store import Store
+
+_REMEMBERED = 12
+_REFUSED = ("unapproved", "rejected", "denied-by-rule", "denied-by-hook")
+_HANDS_BACK = (
+    r"(?m)^[\W_]{0,8}(?:(?i:status)[\W_]{1,6})?"
+    r"(?:BLOCKED|ESCALAT(?:E|ED|ION)|NEEDS[_ ](?:CONTEXT|DECISION|INPUT)|DECISION NEEDED)\b"
+)
+_OFFERS = r"(?i)\b(?:would you like|want me to|anything else|let me know)\b"
+
+
+class Trail(Struct, omit_defaults=True):
+    last: float = 0.0
+    finished: bool = False  # Its last event is a reply in words.
+    asks: bool = False  # That reply hands the task back.
+    last_call: str = ""  # ok, failed or refused.
+    worked: bool = False  # Some call succeeded.
+    edited: bool = False
+    gates: dict[str, bool] = {}  # Whether each passed when it was last run.
+    # Neither of these holds any tool output, since they may end up in an agent's prompt.
+    failures: list[str] = []
+    lessons: list[str] = []
+
+
+class Verdict(Struct):
+    success: bool | None
+    reason: str
+    escalated: bool = False
+
+
+def load(store: Store, session: str, agent: str) -> Trail | None:
+    query = "SELECT trail FROM trails WHERE session = ? AND agent = ?"
+    return next(iter(store.history.records(Trail, query, session, agent)), None)
+
+
+def extend(trail: Trail, stretch: Stretch) -> None:
+    for call in stretch.calls:
+        _add_call(trail, call)
+    last = stretch.events[-1]
+    reply = last.text.strip() if isinstance(last, Reply) else ""
+    trail.last, trail.finished, trail.asks = max(trail.last, last.time), bool(reply), _hands_back(reply)
+    mined = [each.lesson for each in stretch.findings if f"learn:{each.detector}" == MINED and each.lesson]
+    trail.lessons = list(dict.fromkeys(trail.lessons + mined))[:_REMEMBERED]
+
+
+def judge(ending: str, trail: Trail | None) -> Verdict:
+    """Finishing is no success by itself, and neither is saying so."""
+    if ending == "failed":
+        return Verdict(False, "the client reports a failure")
+    if ending == "stopped":
+        return Verdict(None, "it was stopped")
+    if ending == "launched" and not (trail and trail.finished):
+        return Verdict(None, "its end was not seen")
+    if not trail:
+        return Verdict(None, "its own transcript was not seen")
+    if trail.asks or trail.last_call == "refused":
+        return Verdict(None, "it handed the task back", escalated=True)
+    if failing := [gate for gate, passed in trail.gates.items() if not passed]:
+        # One that changed nothing may have been asked only to find out.
+        return Verdict(False if trail.edited else None, f"it left the {failing[0]} gate failing")
+    if trail.gates:
+        return Verdict(True, "its gates passed")
+    if trail.last_call == "ok":
+        return Verdict(True, "its last call succeeded")
+    if trail.last_call and not trail.worked:
+        return Verdict(False, "every call failed")
+    return Verdict(None, "its last call failed" if trail.last_call else "it made no call")
+
+
+def _add_call(trail: Trail, call: Call) -> None:
+    refused = call.status in _REFUSED or (call.tool == "AskUserQuestion" and call.status != "ok")
+    succeeded = call.status in ("ok", "background")
+    trail.last_call = "refused" if refused else "ok" if succeeded else "failed"
+    trail.worked |= succeeded
+    trail.edited |= succeeded and call.kind == "edit"
+    if run := gate_run(call):
+        trail.gates |= dict.fromkeys(run.gates, run.passed)
+    failure = f"gate\t{run.command}\t" if run and not run.passed else _failure(call)
+    if failure and failure not in trail.failures and len(trail.failures) < _REMEMBERED:
+        trail.failures.append(failure)
+
+
+def _failure(call: Call) -> str:
+    """Its kind, its subject and a fixed phrase, separated by tabs."""
+    if call.kind == "shell" and call.status in ("failed", "timeout"):
+        found = assess(call.command, call.output, True, call.exit_code, call.status == "timeout")
+        return f"shell\t{' '.join(found.step.head)[:80]}\t{found.phrase}" if found else ""
+    if call.status in _REFUSED or call.status in ("unknown-tool", "invalid", "failed"):
+        kind = "refused" if call.status in _REFUSED else call.status
+        return f"{kind}\t{call.tool}\t" if re.fullmatch(r"[\w.:-]{1,80}", call.tool) else ""
+    return ""
+
+
+def _hands_back(reply: str) -> bool:
+    """A status line that says so, or a closing question that is more than an offer."""
+    closing = reply.rpartition("\n")[2].rstrip("*_ ")
+    asks = closing.endswith(("?", "？", "؟")) and not re.search(_OFFERS, closing)
+    return asks or bool(reply and re.search(_HANDS_BACK, reply))
