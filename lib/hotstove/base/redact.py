@@ -42,6 +42,14 @@ _TOKENS = {
     "sg.": r"SG\.[\w-]{16,64}\.[\w-]{16,64}",
     "eyj": r"eyJ[\w-]{8,2048}\.[\w-]{8,8192}\.[\w-]{0,2048}",
 }
+_PROSE = r"(?:a|an|and|as|flag|for|from|if|in|instead|is|on|option|or|the|to|when|with|here)\b"
+
+
+def _made_up(length: int) -> str:
+    """A value of this length or more that has a digit, and is no file name."""
+    return rf"(?=[^\s`]{{0,64}}\d)(?=[^\s`]{{{length}}})(?![\w./-]{{1,200}}\.[a-z]{{1,4}}\b){_VALUE}"
+
+
 _SECRET_RULES: tuple[tuple[tuple[str, ...], str, str], ...] = (
     (("private key",), r"(?s)-----BEGIN[A-Z ]{0,40}PRIVATE KEY.*?(?:-----END[A-Z ]{1,50}-----|\Z)", MASK),
     *(
@@ -63,14 +71,11 @@ _SECRET_RULES: tuple[tuple[tuple[str, ...], str, str], ...] = (
     (("bearer ",), r"(?i)(?P<lead>bearer )(?=[\w.~+/=-]{0,64}\d)[\w.~+/=-]{8,4096}", _KEEP_LEAD),
     (("cookie:",), r"(?i)(?P<lead>cookie: ?)[\w-]{1,64}=[^\n\"']{1,4096}", _KEEP_LEAD),
     (_SECRET_HINTS, rf"(?i)(?P<lead>{_SECRET_NAME}(?:_\w{{1,20}})?=)(?!=){_VALUE}", _KEEP_LEAD),
-    (_SECRET_HINTS, rf"(?i)(?P<lead>--[\w-]{{0,40}}{_SECRET_NAME} +)(?!-){_VALUE}", _KEEP_LEAD),
-    # After a colon or "is", a value must look made up: "Unexpected token: here" is prose.
-    (
-        _SECRET_HINTS,
-        rf"(?i)(?P<lead>{_SECRET_NAME}[\"']?(?: ?[:=] {{0,4}}| is | ))(?=[\"']?[^\s`]{{0,64}}\d)"
-        rf"(?=[^\s`]{{7}})(?![\w./-]{{1,200}}\.[a-z]{{1,4}}\b){_VALUE}",
-        _KEEP_LEAD,
-    ),
+    (_SECRET_HINTS, rf"(?i)(?P<lead>--[\w-]{{0,40}}{_SECRET_NAME} ++)(?!-|{_PROSE}){_VALUE}", _KEEP_LEAD),
+    # After a colon or in a sentence, a value must look made up: "Unexpected token: here" is prose.
+    (_SECRET_HINTS, rf"(?i)(?P<lead>{_SECRET_NAME}[\"']? ?[:=] {{0,4}}){_made_up(7)}", _KEEP_LEAD),
+    (_SECRET_HINTS, rf"(?i)(?P<lead>(?:{_SECRET_NAME}|\bkey)(?: is)? ){_made_up(16)}", _KEEP_LEAD),
+    (("passw",), rf"(?i)(?P<lead>passw(?:or)?d(?: is)? ){_made_up(7)}", _KEEP_LEAD),
     (("passw",), rf"(?i)(?P<lead>passw(?:or)?d[\"']? ?[:=] {{0,4}})(?=[\"']){_VALUE}", _KEEP_LEAD),
     (("sig",), r"(?i)(?P<lead>[?&][\w-]{0,20}sig(?:nature)?=)[\w%+/=-]{8,1024}", _KEEP_LEAD),
     (("curl",), rf"(?P<lead>\s(?:-u ?|--user[ =])[\"']?[^\s:]{{1,128}}:){_VALUE}", _KEEP_LEAD),

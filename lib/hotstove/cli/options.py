@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 import click
+from msgspec.structs import replace
 
 from hotstove.base.errors import UsageError
 from hotstove.base.text import one_line
@@ -14,6 +15,7 @@ from hotstove.shell.parse import parse
 from hotstove.store import Store, open_store
 from hotstove.store.plugins import Plugin, read_plugin
 
+_CATEGORIES = ("terms", "commands", "paths", "tools")
 F = TypeVar("F", bound=Callable[..., Any])
 
 
@@ -63,12 +65,15 @@ def trigger_from(given: dict[str, Any], base: Trigger | None = None) -> Trigger:
     """Each option that is given replaces its part of `base`. An empty value clears a category."""
     if not (base or given["on"]):
         raise UsageError("--on is missing.", f"Give one or more of {', '.join(EVENTS)}.")
+    for name in () if base else _CATEGORIES:
+        if not all(map(one_line, given[f"match_{name}"])):
+            raise UsageError(f"A value of --match-{name} is empty.", "Give one, or leave the option out.")
     base = base or Trigger(on=[])
     lists = {
         name: list(
             dict.fromkeys(filter(None, map(one_line, given[f"match_{name}"] or getattr(base.match, name))))
         )
-        for name in ("terms", "commands", "paths", "tools")
+        for name in _CATEGORIES
     }
     errors = base.match.errors if given["match_errors"] is None else given["match_errors"]
     match = Match(
@@ -79,9 +84,9 @@ def trigger_from(given: dict[str, Any], base: Trigger | None = None) -> Trigger:
         errors=errors,
     )
     on = parse_events(given["on"]) if given["on"] else base.on
-    trigger = Trigger(on=on, match=match, budget=given["budget"] or base.budget)
-    if match == base.match:  # A match of one's own takes the place of a mined lesson's cues.
-        trigger.returns, trigger.precursors = base.returns, base.precursors
+    # A match of one's own takes the place of a mined lesson's cues.
+    start = base if match == base.match else Trigger(on=on, match=match)
+    trigger = replace(start, on=on, budget=given["budget"] or base.budget)
     _check(trigger)
     return trigger
 

@@ -47,6 +47,9 @@ class Trigger(Struct, kw_only=True):
     # A mined lesson has cues (see recall.mined) in place of `match`.
     returns: list[str] = []  # Its failure is happening again.
     precursors: list[str] = []  # Its mistake usually comes next.
+    attempts: list[
+        str
+    ] = []  # Marks of a command about to make its mistake; a leading ! is one that it lacks.
 
 
 class Lesson(Struct, kw_only=True):

@@ -42,6 +42,7 @@ class Book(Struct):
     entries: list[Entry]
     version: str = ""  # Of the plugin, when its lessons were last checked against it.
     revision: str = ""  # Of the file as it was read.
+    stray: str = ""  # What is wrong above the first entry.
 
     @property
     def lessons(self) -> list[Lesson]:
@@ -49,7 +50,7 @@ class Book(Struct):
 
     @property
     def problems(self) -> list[str]:
-        return [item.problem for item in self.entries if item.problem]
+        return list(filter(None, [self.stray, *(item.problem for item in self.entries)]))
 
     def put(self, *lessons: Lesson) -> None:
         positions = {item.id: position for position, item in reversed(list(enumerate(self.entries)))}
@@ -108,6 +109,9 @@ def parse_book(text: str, path: str, plugin: str = "") -> Book:
         raise Unavailable(cause, "Upgrade hotstove. The file is unchanged.")
     version = re.search(_VERSION_LINE, head)
     book = Book(plugin, re.sub(_VERSION_LINE + r"\n?", "", head), [], version[1] if version else "")
+    if stray := re.search(r"(?im)^[-*+ ]+lesson\W{0,3}:", head):
+        line = head.count("\n", 0, stray.start()) + 1
+        book.stray = f"{path}, line {line}: this lesson is skipped. It needs a `## id` heading above it."
     line, ids = head.count("\n") + 1, set()
     for section in sections:
         item = Entry(one_line(section.partition("\n")[0]).strip("#` "), section)

@@ -25,13 +25,13 @@ _SINGLE = (
     "last-seen",
 )
 _MATCHES = ("term", "command", "path", "tool")
-_REPEATED = ("on", *_MATCHES, "returns", "precursor", "evidence", "tag")
+_REPEATED = ("on", *_MATCHES, "returns", "precursor", "attempt", "evidence", "tag")
 _SPELLINGS = {
     spelling: name
     for name in (*_SINGLE, *_REPEATED)
     for spelling in (name, f"{name}s", f"match-{name}", f"match-{name}s")
 }
-_BULLETS = ("- ", "* ", "+ ", "-\t", "*\t")
+_BULLETS = ("- ", "* ", "+ ")
 
 
 class Typo(Exception):
@@ -53,6 +53,7 @@ def render(lesson: Lesson, notes: list[str]) -> str:
         "errors": "true" if match.errors else "",
         "returns": trigger.returns,
         "precursor": trigger.precursors,
+        "attempt": trigger.attempts,
         "budget": trigger.budget,
         "evidence": lesson.evidence,
         "confidence": lesson.confidence,
@@ -68,7 +69,7 @@ def render(lesson: Lesson, notes: list[str]) -> str:
         "last-seen": lesson.last_seen,
     }
     bullets = [
-        f"- {name}: {one_line(str(item))}\n"
+        f"- {name}: {_quoted(name, one_line(str(item)))}\n"
         for name, value in values.items()
         for item in (value if isinstance(value, list) else [value])
         if item
@@ -117,6 +118,15 @@ def _fields(text: str) -> tuple[dict[str, list[str]], list[str]]:
     return {name: kept for name, values in fields.items() if (kept := list(filter(None, values)))}, notes
 
 
+def _unquoted(value: str) -> str:
+    """People put code in backticks."""
+    return value[1:-1] if len(value) > 2 and value[0] == value[-1] == "`" else value
+
+
+def _quoted(name: str, value: str) -> str:
+    return f"`{value}`" if name in _MATCHES and _unquoted(value) != value else value
+
+
 def _wide(line: str) -> bool:
     """Whether the field's name ends in the full-width colon of a CJK keyboard."""
     return "：" in line.partition(":")[0]
@@ -125,13 +135,14 @@ def _wide(line: str) -> bool:
 def _lesson(id: str, fields: dict[str, list[str]], plugin: str) -> Lesson:
     single = {name.replace("-", "_"): fields[name][0] for name in _SINGLE if name in fields}
     errors = single.pop("errors", "false").lower()
-    match = {f"{name}s": fields.get(name, []) for name in _MATCHES}
+    match = {f"{name}s": [_unquoted(value) for value in fields.get(name, [])] for name in _MATCHES}
     trigger = {
         "on": parse_events(fields["on"]),
         "match": {**match, "errors": {"yes": True, "no": False}.get(errors, errors)},
         "budget": single.pop("budget", 1),
         "returns": fields.get("returns", []),
         "precursors": fields.get("precursor", []),
+        "attempts": fields.get("attempt", []),
     }
     record = {
         **single,

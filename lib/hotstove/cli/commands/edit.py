@@ -15,7 +15,7 @@ from hotstove.cli.options import (
     trigger_from,
     trigger_options,
 )
-from hotstove.cli.output import at_terminal, print_json, say
+from hotstove.cli.output import at_terminal, print_json, say, warn
 from hotstove.model.lesson import (
     CONFIDENCES,
     Lesson,
@@ -24,8 +24,10 @@ from hotstove.model.lesson import (
     parse_upstream,
     with_evidence,
 )
+from hotstove.recall import guarding
 from hotstove.store import entry, guards, lessons
 from hotstove.store.plugins import Plugin
+from hotstove_installers import registration
 
 
 @click.command("edit")
@@ -49,7 +51,10 @@ def command(id: str, plugin: Plugin | None, as_json: bool, **given: Any) -> None
     has_options = any(value not in (None, ()) for value in given.values())
     edited = _by_options(lesson, given) if has_options else _in_editor(lesson)
     stored = lessons.update(store, edited) if edited else lesson
-    guards.follow(store, stored, time.time())
+    if stored.id in guards.read(store):
+        guarding.follow(store, stored, time.time())
+        for line in registration.refresh():
+            warn(line)
     if as_json:
         print_json(stored)
     else:

@@ -63,7 +63,7 @@ def _add_call(call: Moment, payload: dict[str, Any]) -> None:
         call.text = tools.input_text(arguments)
     else:
         call.command = string(arguments, "command")[:TEXT_CHARS]
-        call.timed_out = "timedOutAfterMs" in response
+        call.timed_out = "timedOutAfterMs" in response or tools.TIMED_OUT in call.output[:80]
         if not call.failed:
             streams = f"{string(response, 'stdout')}\n{string(response, 'stderr')}"
             call.output = head_and_tail(streams.strip(), OUTPUT_CHARS)

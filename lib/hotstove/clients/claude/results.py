@@ -4,6 +4,7 @@ from typing import Any
 
 from msgspec import Raw, Struct
 
+from hotstove.clients.claude.tools import TIMED_OUT
 from hotstove.model.events import CallStatus
 
 
@@ -102,7 +103,7 @@ def error_status(record: Record, text: str) -> CallStatus:
     if record.tool_denial_kind:
         by_hook = record.permission_decision and record.permission_decision.source == "hook"
         return "denied-by-hook" if by_hook else "denied-by-rule"
-    if "Command timed out after" in text[:80]:
+    if TIMED_OUT in text[:80]:
         return "timeout"
     return next((status for start, status in _ERROR_LEADS.items() if text.startswith(start)), "failed")
 

@@ -24,6 +24,7 @@ KINDS: dict[str, CallKind] = {
     "Task": "agent",
     "Skill": "skill",
 }
+TIMED_OUT = "Command timed out after"
 _PATH_FIELDS = ("file_path", "notebook_path", "path")
 _MACHINE_PROMPTS = (
     "<task-notification>",

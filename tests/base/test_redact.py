@@ -1,0 +1,87 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from hotstove.base.redact import MASK, has_secret, scrub
+
+TAIL = "A1b2C3d4E5f6G7h8I9j0K1l2M3n4O5p6Q7r8"
+TOKENS = [
+    f"{prefix}{TAIL}" for prefix in ("ghp_", "sk-ant-api03-", "xoxb-", "glpat-", "npm_", "sk_live_", "AIza")
+]
+
+
+@pytest.mark.parametrize(
+    ("text", "secret"),
+    [
+        *((f"run {token} now", TAIL) for token in TOKENS),
+        ("aws --key AKIA" + "IOSFODNN7EXAMPLE", "IOSFODNN7"),
+        ("psql postgres://app:hunter2@db/x", "hunter2"),
+        ("psql postgres://app:hun@ter2@db/x", "ter2"),
+        ("redis://:hunter2@db", "hunter2"),
+        (f"git clone https://{TAIL}@example.com/a", TAIL),
+        ("API_TOKEN=hunter make", "hunter"),
+        ("PGPASSWORD='two words' psql", "words"),
+        ("STRIPE_KEY=hunter make", "hunter"),
+        ("AWS_SECRET_ACCESS_KEY=abc/def+ghi aws s3 ls", "def+ghi"),
+        ("tool --password hunter", "hunter"),
+        ("tool --api-key=hunter", "hunter"),
+        ('curl -H "Authorization: Bearer hunter" x', "hunter"),
+        ("curl -H 'X-Api-Key: hunter2000' x", "hunter2000"),
+        ("curl -u ann:hunter https://x", "hunter"),
+        ("curl 'https://x/?a=1&access_token=hunter&b=2'", "hunter"),
+        ("mysql -u root -phunter db", "hunter"),
+        ("docker login -u ann -p hunter", "hunter"),
+        ('{"password": "hunter"}', "hunter"),
+        ("my password is hunter2000, use it", "hunter2000"),
+        ("arn:aws:iam::123456789012:role/x", "123456789012"),
+        ("docker push 123456789012.dkr.ecr.eu-west-1.amazonaws.com/x", "123456789012"),
+        ("az vm list --subscription 0b1f6471-1bf0-4dda-aec3-111122223333", "0b1f6471"),
+        ("-----BEGIN RSA PRIVATE KEY-----\nMIIEow\n", "MIIEow"),
+        ("eyJhbGciOiJIUzI1.eyJzdWIiOiIxMjM0.SflKxwRJSM", "SflKxwRJSM"),
+        ("cat /Users/ann/x /home/ann/y", "ann"),
+        (r"type C:\Users\ann\x", "ann"),
+        ("ls /c/Users/ann/x", "ann"),
+        ("cat ~/.claude/projects/-Users-ann-shop/x", "ann"),
+    ],
+)
+def test_removed(text, secret):
+    assert secret not in scrub(text)
+    assert scrub(scrub(text)) == scrub(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Set GITHUB_TOKEN=$(gh auth token) first.",
+        'curl -H "Authorization: Bearer $TOKEN"',
+        "Pass `--token <token>`.",
+        "Pass --token or the call fails.",
+        "Pass `--token` to it.",
+        "SyntaxError: Unexpected token: here",
+        "Sign the token with RS256.",
+        "The token is HS256-signed.",
+        "The token is refreshed hourly.",
+        "Use task-runner-with-a-long-name-1.",
+        "Edit src/home/page.tsx and app/users/list.py.",
+        "GET /users/42 needs a login.",
+        "session 03b12403-1231-4104-ba7e-d3899683e9d0 toolu_52fde5d3ec69446ba787254c",
+        "git show 4b825dc642cb6eb9a060e54bf8d69288fbee4904",
+        "ssh://git@example.com:22/a",
+        "pytest --max-tokens=100 --passWithNoTests src",
+    ],
+)
+def test_kept(text):
+    assert scrub(text) == text
+    assert not has_secret(text)
+
+
+def test_this_home_becomes_a_tilde(home):
+    assert scrub(f"cat {home}/notes") == "cat ~/notes"
+
+
+@given(st.text(), st.sampled_from(TOKENS), st.text())
+def test_a_token_is_removed_whatever_surrounds_it(before, token, after):
+    clean = scrub(f"{before} {token} {after}")
+    assert TAIL not in clean
+    assert MASK in clean
+    clean.encode()
