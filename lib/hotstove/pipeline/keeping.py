@@ -1,43 +1,108 @@
 """Turning patterns into lessons, or queueing them for a person to read."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from hotstove.detectors._terms import alike, terms
 from hotstove.model.finding import Pattern
-from hotstove.model.lesson import Lesson, Trigger
+from hotstove.model.lesson import Lesson, Trigger, lesson_id
 from hotstove.pipeline import digest
-from hotstove.store import Store, findings, lessons, mined
+from hotstove.store import Store, decisions, findings, lessons, mined
+
+_ORIGIN = "finding:"  # The tag that ties a lesson to its pattern, however it is reworded.
 
 
 class Kept(Struct):
-    stored: list[Pattern]
+    stored: list[Pattern]  # Each as its lesson words it.
     queued: list[Pattern]
 
 
 def keep(store: Store, patterns: list[Pattern], read: bool, now: float) -> Kept:
-    """`read` is whether a person has seen these rows. If not, those drawn from prose wait in `review`."""
-    waiting = [each for each in patterns if not read and needs_a_reader(each)]
-    stored = [each for each in patterns if each not in waiting]
+    """`read` is whether a person has seen these rows. If not, those drawn from prose wait in `review`,
+    and one whose detector can word it without quoting anything is stored in those words meanwhile."""
+    if read:
+        accept(store, patterns, now)
+        return Kept(patterns, [])
+    from_commands = [each for each in patterns if each.detector == "cli"]
+    waiting = [each for each in patterns if each.detector != "cli"]
+    if from_commands:
+        mined.keep(store, [each.id for each in from_commands])
     findings.mark(store, [each.id for each in waiting], "queued")
-    if mined_ids := [each.id for each in stored if each.detector == "cli"]:
-        mined.keep(store, mined_ids)
-    written = [each for each in stored if each.detector != "cli"]
-    lessons.add_many(store, [as_lesson(each, read) for each in written], now)
-    findings.mark(store, [each.id for each in written], "kept")
-    return Kept(stored, waiting)
+    known = by_origin(lessons.all_lessons(store))
+    unquoted = [
+        replace(each, lesson=text) for each in waiting if each.id not in known and (text := _unquoted(each))
+    ]
+    lessons.add_many(store, [replace(_lesson(each), confidence="tentative") for each in unquoted], now)
+    return Kept(from_commands + unquoted, waiting)
 
 
-def needs_a_reader(pattern: Pattern) -> bool:
-    return getattr(digest.detectors().get(pattern.detector), "NEEDS_A_READER", False)
+def accept(store: Store, patterns: list[Pattern], now: float) -> list[Lesson]:
+    """A person vouches for these, as worded here. Returns their lessons, which are now in lessons.md."""
+    if not patterns:
+        return []
+    proposed = {each.id: _lesson(each) for each in patterns}  # Any that is unfit raises before a write.
+    with store.lock():
+        mined.keep(store, [each.id for each in patterns if each.detector == "cli"])
+        listed = lessons.all_lessons(store, retired=True)
+        known = {lesson.id: lesson for lesson in listed} | by_origin(listed)
+        new = [each.id for each in patterns if each.id not in known]
+        added = lessons.add_many(store, [proposed[id] for id in new], now)
+        stored = {id: lesson for id, (lesson, _) in zip(new, added, strict=True)}
+        for pattern in patterns:
+            if old := known.get(pattern.id):
+                text, trigger = proposed[pattern.id].lesson, pattern.trigger or old.trigger
+                confirmed = replace(old, lesson=text, trigger=trigger, confidence="established")
+                stored[pattern.id] = lessons.update(store, confirmed)
+        findings.mark(store, list(stored), "kept")
+    return [stored[each.id] for each in patterns]
 
 
-def as_lesson(pattern: Pattern, confirmed: bool) -> Lesson:
+def undecided(store: Store, patterns: list[Pattern]) -> list[Pattern]:
+    """Without those whose lesson was forgotten, or that a lesson from elsewhere already covers."""
+    gone = lessons.forgotten(store)
+    gone_tags = {tag for each in gone.values() for tag in each.detail["lesson"].get("tags", ())}
+    live = [each for each in patterns if _ORIGIN + each.id not in gone_tags and each.id not in gone]
+    live = [each for each in live if lesson_id(each.lesson) not in gone]
+    if not any(each.detector in ("review", "correction") for each in live):
+        return live
+    # What reviews and people say is reworded from one time to the next, so keys alone would miss it.
+    listed = lessons.all_lessons(store)
+    own = by_origin(listed)
+    said = [terms(each.lesson) for each in listed]
+    titles = [each.failure for each in listed if each.source == "learn:review"]
+    titles += [each.detail.get("pattern", "") for each in decisions.read(store) if each.action == "dismiss"]
+    judged = [terms(title) for title in titles]
+    written = {lesson_id(each.lesson) for each in listed}
+
+    def covered(pattern: Pattern) -> bool:
+        if pattern.detector != "review":
+            return lesson_id(pattern.lesson) in written
+        title = terms(pattern.pattern)
+        return any(alike(title, other) for other in said + judged)
+
+    return [each for each in live if each.detector == "cli" or each.id in own or not covered(each)]
+
+
+def by_origin(listed: list[Lesson]) -> dict[str, Lesson]:
+    """By the id of the pattern that each came from."""
+    tags = ((tag, lesson) for lesson in listed for tag in lesson.tags)
+    return {tag.removeprefix(_ORIGIN): lesson for tag, lesson in tags if tag.startswith(_ORIGIN)}
+
+
+def _unquoted(pattern: Pattern) -> str:
+    word = getattr(digest.detectors().get(pattern.detector), "unquoted", None)
+    return word(pattern) if word else ""
+
+
+def _lesson(pattern: Pattern) -> Lesson:
     return lessons.new_lesson(
         pattern.lesson,
         pattern.trigger or Trigger(on=["session-start"]),
         failure=pattern.pattern,
         evidence=pattern.evidence,
-        confidence="established" if confirmed else "tentative",
+        confidence="established",
         source=f"learn:{pattern.detector}",
         score=pattern.score,
         role=pattern.role,
+        tags=[_ORIGIN + pattern.id],
     )

@@ -1,0 +1,91 @@
+"""The review queue: findings that become lessons only when a person says so."""
+
+from msgspec.structs import asdict, replace
+
+from hotstove.base.errors import HotstoveError, UsageError
+from hotstove.model.finding import SEVERITIES, Pattern
+from hotstove.model.lesson import Lesson, Trigger
+from hotstove.pipeline import keeping
+from hotstove.store import Store, decisions, findings, lessons
+from hotstove.store.decisions import Decision
+
+CONTRADICTION = "contradiction"
+
+
+class Item(Pattern, kw_only=True):
+    rivals: list[Lesson] = []  # Lessons that contradict each other. Such an item proposes no lesson.
+
+
+def waiting(store: Store) -> list[Item]:
+    """Best first."""
+    queued = [
+        pattern
+        for detector in findings.detectors(store)
+        if detector != "cli"
+        for pattern in findings.patterns(store, detector)
+        if pattern.state == "queued"
+    ]
+    proposals = keeping.undecided(store, [each for each in queued if each.detector != CONTRADICTION])
+    items = [Item(**asdict(each)) for each in proposals]
+    items += _contradictions(store, [each for each in queued if each.detector == CONTRADICTION])
+    return sorted(items, key=lambda each: (-each.score, SEVERITIES.index(each.severity), each.id))
+
+
+def find(store: Store, id: str) -> Item:
+    """By its id, or by the start of its id where only one begins so."""
+    typed = id.strip().lower()
+    matches = [item for item in waiting(store) if typed and item.id.startswith(typed)]
+    if len(matches) != 1:
+        cause = f"{id!r} begins {len(matches)} ids." if matches else f"{id!r} is not in the review queue."
+        raise HotstoveError(cause, "`hotstove review --json` lists what is waiting.")
+    return matches[0]
+
+
+def accept(
+    store: Store, id: str, now: float, text: str | None = None, trigger: Trigger | None = None
+) -> Lesson:
+    """Store a finding as a lesson, in other words or on another trigger if those are given."""
+    item = find(store, id)
+    if item.rivals:
+        raise UsageError(
+            f"{item.id} is a contradiction between two lessons, and proposes none of its own.",
+            "Say which one to keep (--keep LESSON), or dismiss it to keep both.",
+        )
+    chosen = replace(item, lesson=item.lesson if text is None else text, trigger=trigger or item.trigger)
+    return keeping.accept(store, [chosen], now)[0]
+
+
+def settle(store: Store, id: str, winner: str, now: float) -> Lesson:
+    """Keep one side of a contradiction and forget the other. Returns the one that was forgotten."""
+    item = find(store, id)
+    if not item.rivals:
+        raise UsageError(f"{item.id} is not a contradiction.", "Accept or dismiss it.")
+    losers = [each for each in item.rivals if each.id != winner.strip()]
+    if len(losers) != 1:
+        ids = " or ".join(each.id for each in item.rivals)
+        raise UsageError(f"{winner!r} is neither side of {item.id}.", f"Give {ids}.")
+    loser = lessons.forget(store, losers[0].id, now)
+    findings.mark(store, [item.id], "kept")
+    return loser
+
+
+def dismiss(store: Store, id: str, now: float) -> Item:
+    """For good. A lesson that stood in for the finding until it was read goes with it."""
+    item = find(store, id)
+    detail = {"pattern": item.pattern} if item.detector == "review" else {}
+    decisions.record(store, Decision("dismiss", item.id, now, detail))
+    stand_in = keeping.by_origin(lessons.all_lessons(store)).get(item.id)
+    if stand_in and stand_in.confidence == "tentative":
+        lessons.forget(store, stand_in.id, now)
+    return item
+
+
+def _contradictions(store: Store, patterns: list[Pattern]) -> list[Item]:
+    """Those of which both sides are still lessons."""
+    listed = {lesson.id: lesson for lesson in lessons.all_lessons(store)} if patterns else {}
+    items = []
+    for pattern in patterns:
+        ids = findings.of(store, CONTRADICTION, pattern.key)[-1].detail.get("lessons", [])
+        if len(rivals := [listed[id] for id in ids if id in listed]) == 2:
+            items.append(Item(**asdict(pattern), rivals=rivals))
+    return items

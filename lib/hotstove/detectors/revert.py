@@ -1,0 +1,58 @@
+"""Edits that the agent took back. A file that was merely edited again is no finding."""
+
+from typing import Any
+
+import msgspec
+
+from hotstove.base.fnv import fnv1a
+from hotstove.base.text import clip, one_line
+from hotstove.detectors import _trail
+from hotstove.detectors.cli.results import project_root
+from hotstove.model.events import AnyEvent, Call
+from hotstove.model.finding import Finding
+from hotstove.model.lesson import Evidence, Match, Trigger
+
+NEEDS_A_READER = True
+
+
+class Memo(msgspec.Struct):
+    root: tuple[int, str] = (0, "")  # Its depth and its digest: a path would name the user's home.
+    trail: list[dict[str, Any]] = []
+
+
+def detect(events: list[AnyEvent], memo: bytes | None) -> tuple[list[Finding], object]:
+    state = msgspec.json.decode(memo, type=Memo) if memo else Memo()
+    findings = []
+    cwd = root = ""
+    for event in events:
+        if event.cwd and event.cwd != cwd:
+            cwd, root = event.cwd, project_root(event.cwd, *state.root)
+            state.root = (root.count("/") + 1, fnv1a(root))
+        if not isinstance(event, Call) or event.status != "ok" or not (event.changes or event.command):
+            continue
+        undone = _trail.edited(state.trail, map(msgspec.structs.astuple, event.changes), root)
+        undone |= _trail.ran(state.trail, event.command, cwd, root)
+        findings += [finding(file, how, event.session, event.time) for file, how in undone.items() if how]
+        del state.trail[: -_trail.TRAIL_ROWS]
+    return findings, state
+
+
+def finding(file: str, how: str, session: str, time: float) -> Finding:
+    """One for each file and session, whether the watch or a scan came upon it."""
+    name = clip(one_line(file), 120)
+    return Finding(
+        detector="revert",
+        id=fnv1a(f"{session} {file}"),
+        key=file,
+        type="Revert",
+        subject=name,
+        pattern=f"An edit to {name} was undone by {how}",
+        lesson=f"An earlier change to {name} had to be undone; check what depends on it before editing it.",
+        trigger=Trigger(on=["post-tool"], match=Match(paths=["/" + file.replace("[", "[[]")])),
+        evidence=[Evidence("session", session)],
+        score=0.4,
+        severity="low",
+        session=session,
+        time=time,
+        paths=[file],
+    )

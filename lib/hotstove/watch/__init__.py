@@ -1,0 +1,1 @@
+"""Watching a session's edits and failures as they happen. The hooks do it; no process stays behind."""
