@@ -1,5 +1,6 @@
 """The skills that come with hotstove. One of the same name that someone else wrote is left alone."""
 
+import os
 from pathlib import Path
 
 from hotstove.base import paths
@@ -17,9 +18,10 @@ def folder(target: Target) -> Path:
 def install(plan: Plan, target: Target) -> None:
     for name, files in _bundled().items():
         skill = folder(target) / name
-        existing = plan.read(skill / "SKILL.md")
-        if existing is not None and _MARK not in existing:
-            plan.notes.append(f"{skill} is not hotstove's, so our /{name} skill was left out.")
+        # A skill would also hide a custom command of the same name.
+        rivals = [skill / "SKILL.md", skill.parent.with_name("commands") / f"{name}.md"]
+        if not _is_ours(plan, skill) and (rival := next(filter(os.path.lexists, rivals), None)):
+            plan.notes.append(f"{rival} is not hotstove's, so our /{name} skill was left out.")
             continue
         for relative, text in files.items():
             marked = f"{text.rstrip()}\n\n{_MARK}\n" if relative == Path("SKILL.md") else text
@@ -29,10 +31,14 @@ def install(plan: Plan, target: Target) -> None:
 def remove(plan: Plan, target: Target) -> None:
     for name, files in _bundled().items():
         skill = folder(target) / name
-        if _MARK in (plan.read(skill / "SKILL.md") or ""):
+        if _is_ours(plan, skill):
             for relative in files:
                 plan.write(skill / relative, None, f"remove the /{name} skill")
             plan.folders_to_tidy += [skill, skill.parent]
+
+
+def _is_ours(plan: Plan, skill: Path) -> bool:
+    return _MARK in (plan.read(skill / "SKILL.md") or "")
 
 
 def _bundled() -> dict[str, dict[Path, str]]:

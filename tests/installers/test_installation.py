@@ -1,0 +1,89 @@
+import json
+import os
+import sys
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from hotstove.base import paths
+
+pytestmark = pytest.mark.usefixtures("unproved")
+
+
+def test_every_skill_is_installed_and_removed(cli, home):
+    cli("install")
+    bundled = Path(paths.bundled("settings-templates", "skills"))
+    assert "learn" in os.listdir(bundled)
+    for name in os.listdir(bundled):
+        installed = (home / ".claude/skills" / name / "SKILL.md").read_text()
+        assert installed.startswith((bundled / name / "SKILL.md").read_text().rstrip())
+    cli("uninstall")
+    assert not (home / ".claude/skills").exists()
+
+
+@pytest.mark.parametrize("theirs", ["skills/learn/SKILL.md", "commands/learn.md"])
+def test_someone_elses_skill_is_neither_overwritten_nor_removed(cli, home, theirs):
+    skill = home / ".claude" / theirs
+    skill.parent.mkdir(parents=True)
+    skill.write_text("Teach me Spanish.")
+    assert "/learn skill was left out" in cli("install").stdout
+    cli("uninstall")
+    assert skill.read_text() == "Teach me Spanish."
+
+
+@pytest.mark.parametrize("scope", ["user", "local"])
+def test_the_mcp_entry_goes_beside_other_servers_and_comes_out_again(cli, home, project, monkeypatch, scope):
+    monkeypatch.delenv("CLAUDE_CONFIG_DIR")
+    file, original = home / ".claude.json", '{\n  "mcpServers": {\n    "db": {"command": "db"}\n  }\n}'
+    file.write_text(original)
+    cli("install", "--scope", scope)
+    assert file.read_text() == original
+    cli("install", "--mcp", "--scope", scope)
+    document = json.loads(file.read_text())
+    entry = (document if scope == "user" else document["projects"][str(project)])["mcpServers"]["hotstove"]
+    assert entry == {"type": "stdio", "command": sys.executable, "args": ["-P", "-m", "hotstove", "mcp"]}
+    cli("uninstall")
+    assert file.read_text() == original
+
+
+def test_codex_gets_its_mcp_entry_in_config_toml(cli, home):
+    file, original = (
+        home / ".codex/config.toml",
+        '# mine\nmodel = "o"\n\n[mcp_servers.db]\ncommand = "db" # local\n',
+    )
+    file.parent.mkdir()
+    file.write_text(original)
+    cli("install", "--client", "codex", "--mcp")
+    assert tomllib.loads(file.read_text())["mcp_servers"]["hotstove"]["args"][-1] == "mcp"
+    cli("uninstall")
+    assert file.read_text() == original
+
+
+def test_another_server_of_the_same_name_is_left_alone(cli, project):
+    original = '{"mcpServers": {"hotstove": {"command": "node", "args": ["baseball.js"]}}}'
+    (project / ".mcp.json").write_text(original)
+    assert "another MCP server" in cli("install", "--scope", "project", "--mcp", code=1).stderr
+    cli("uninstall", "--scope", "project")
+    assert (project / ".mcp.json").read_text() == original
+
+
+def test_a_missing_extra_gives_the_command_that_installs_it(cli, settings, monkeypatch):
+    monkeypatch.setitem(sys.modules, "mcp", None)
+    assert "pip install" in cli("install", "--mcp", code=1).stderr
+    assert not settings.exists()
+
+
+def test_uninstall_keeps_lessons_and_purge_leaves_nothing(cli, add, home, snapshot):
+    (home / ".local/bin").mkdir(parents=True)
+    (home / ".local/bin/hotstove").write_text("#!/bin/sh\n# From another installer.\n")
+    before = snapshot()
+    cli("install", "--mcp")
+    cli("config", "set", "learn.maxInject", "2")
+    add("Use pnpm.")
+    cli("uninstall")
+    assert len(cli("list", "--json").json) == 1
+    assert "nothing of hotstove's" in cli("uninstall").stdout
+    cli("uninstall", "--purge", "--scope", "user", code=2)
+    cli("uninstall", "--purge")
+    assert snapshot() == before
