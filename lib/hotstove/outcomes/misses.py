@@ -75,10 +75,8 @@ def observe(store: Store, stretch: Stretch) -> None:
             history.write("INSERT INTO tool_misses VALUES (?, ?, ?, ?, ?, ?)", *miss)
             keep_last(store, "tool_misses", _ROWS)
     if failed := Counter(_name(call.tool) for call in calls if call.status in _FAILED):
-        history.write_many(
-            "INSERT INTO tool_failures VALUES (?1, ?2) ON CONFLICT (tool) DO UPDATE SET failures = failures + ?2",
-            failed.items(),
-        )
+        add = "INSERT INTO tool_failures VALUES (?1, ?2) ON CONFLICT DO UPDATE SET failures = failures + ?2"
+        history.write_many(add, failed.items())
         keep_last(store, "tool_failures", _ROWS)
 
 

@@ -1,0 +1,110 @@
+import time
+
+import click
+
+from hotstove.base.errors import UsageError
+from hotstove.cli import rates as columns
+from hotstove.cli.options import current_store, json_option
+from hotstove.cli.output import date, print_json, print_table, say
+from hotstove.outcomes import misses, rates, runs
+
+_RESULTS = {"success": True, "failure": False, "unknown": None}
+_WORDS = {value: word for word, value in _RESULTS.items()}
+
+
+@click.group("outcomes", invoke_without_command=True)
+@click.option("--profile", metavar="NAME", help="Only runs made under this profile.")
+@json_option
+def command(profile: str | None, as_json: bool) -> None:
+    """Show each subagent role's success rate and 30-day trend.
+
+    A run whose result cannot be told is unknown, and is left out of the rate.
+    """
+    if click.get_current_context().invoked_subcommand:
+        return
+    found = rates.by_role(current_store(), time.time(), profile)
+    if as_json:
+        print_json(found)
+    elif found:
+        rows = [(each.role, *columns.cells(each), f"{each.boost:+.3f}") for each in found]
+        print_table(["Role", *columns.HEADERS, "Boost"], rows)
+    else:
+        say("No subagent run has been recorded yet. `hotstove learn` reads past sessions.")
+
+
+@command.command("record")
+@click.argument("role")
+@click.argument("result", type=click.Choice(list(_RESULTS), case_sensitive=False), required=False)
+@click.option("--success/--failure", default=None, help="The same as giving RESULT.")
+@click.option("--escalated", is_flag=True, help="It handed the task back for a decision.")
+@click.option("--duration", type=float, metavar="SECONDS", help="How long it ran.")
+@click.option(
+    "--session",
+    default="",
+    metavar="ID",
+    envvar="CLAUDE_CODE_SESSION_ID",
+    help="Joins it to that session's skills. Default: the session that this runs in.",
+)
+@json_option
+def record(
+    role: str,
+    result: str | None,
+    success: bool | None,
+    escalated: bool,
+    duration: float | None,
+    session: str,
+    as_json: bool,
+) -> None:
+    """Add a run that hotstove did not see. Without a result it is unknown."""
+    if result and success is not None and _RESULTS[result] != success:
+        raise UsageError(f"It cannot be both {result} and {_WORDS[success]}.", "Give one result.")
+    verdict = _RESULTS[result] if result else success
+    run = runs.record(
+        current_store(), role, verdict, time.time(), escalated=escalated, duration=duration, session=session
+    )
+    if as_json:
+        print_json(run)
+    else:
+        say(f"Recorded a run of {run.role}: {_WORDS[run.success]}.")
+
+
+@command.command("runs")
+@click.argument("role", required=False)
+@click.option(
+    "--limit", type=click.IntRange(1, runs.ROWS_PER_ROLE), default=20, help="How many (default 20)."
+)
+@json_option
+def list_runs(role: str | None, limit: int, as_json: bool) -> None:
+    """List the latest runs, each with the signal that it was judged by."""
+    found = runs.latest(current_store(), role, limit)
+    if as_json:
+        print_json(found)
+        return
+    rows = [
+        (date(run.time), run.role, _WORDS[run.success], _seconds(run.duration), run.session[:8], run.reason)
+        for run in found
+    ]
+    print_table(["When", "Role", "Result", "Took", "Session", "Because"], rows, wrap=["Because"])
+
+
+@command.command("tools")
+@json_option
+def tools(as_json: bool) -> None:
+    """Count calls to tools that do not exist, and failures by tool."""
+    store = current_store()
+    missed, failed = misses.misses(store), misses.failures(store)
+    if as_json:
+        print_json({"misses": missed, "failures": failed})
+        return
+    if missed:
+        rows = [(each.tool, each.misses, each.recovered, each.intended or "-") for each in missed]
+        print_table(["No such tool", "Calls", "Recovered", "Then called"], rows)
+    else:
+        say("No call has gone to a tool that does not exist.")
+    if failed:
+        say()
+        print_table(["Tool", "Failures"], [(each.tool, each.failures) for each in failed])
+
+
+def _seconds(duration: float | None) -> str:
+    return "-" if duration is None else f"{duration:.0f}s"

@@ -1,0 +1,93 @@
+"""Rounds of feedback, or of failing gate runs, before the work passes."""
+
+from hotstove.base.fnv import fnv1a
+from hotstove.base.text import counted
+from hotstove.friction import agents, state
+from hotstove.friction.agents import Agent, Session
+from hotstove.friction.entries import Entry, code, note
+from hotstove.friction.state import Kept
+from hotstove.outcomes.gates import GateRun
+from hotstove.store import Store
+
+
+class Streak(Kept, kw_only=True):
+    agent: Agent
+    gates: list[str]  # Empty for feedback.
+    command: str = ""
+    count: int = 0
+    exhausted: bool = False
+
+
+def feedback(store: Store, agent: Agent, now: float) -> None:
+    key = _feedback_key(agent)
+    _extend(
+        store,
+        state.get(store, Streak, key) or Streak(key=key, session=agent.session, agent=agent, gates=[]),
+        now,
+        now,
+    )
+
+
+def verified(store: Store, agent: Agent, now: float) -> None:
+    if streak := state.get(store, Streak, _feedback_key(agent)):
+        close(store, streak, now, True, now)
+
+
+def ran(store: Store, agent: Agent, run: GateRun, time: float, now: float) -> None:
+    streaks = [
+        streak
+        for streak in state.every(store, Streak, agent.session)
+        if streak.agent.key == agent.key and set(streak.gates) & set(run.gates)
+    ]
+    if run.passed:
+        for streak in streaks:
+            close(store, streak, time, True, now)
+        return
+    key = f"{agent.key} {' '.join(run.gates)}"
+    fresh = Streak(key=key, session=agent.session, agent=agent, gates=run.gates, command=run.command)
+    _extend(store, next(iter(streaks), fresh), time, now)
+
+
+def close(store: Store, streak: Streak, time: float, passed: bool, now: float) -> None:
+    state.drop(store, streak)
+    agent = streak.agent
+    if streak.gates:
+        rounds = f"{counted(streak.count, 'failing run')} of {code(streak.command)}"
+    else:
+        rounds = counted(streak.count, "feedback cycle")
+    ending = (
+        f"before {'passing' if streak.gates else 'verifying'}" if passed else "(unresolved at session end)"
+    )
+    entry = Entry(
+        category="recovery_cycles",
+        title=f"{agent.name}: {rounds} {ending}",
+        body={"agent_id": agent.name, "count": streak.count}
+        | ({"gate": streak.command} if streak.gates else {}),
+        time=time,
+        session=streak.session,
+        agent=agent.name,
+        branch=agent.branch or agent.name,
+    )
+    note(store, entry, now)
+
+
+def _extend(store: Store, streak: Streak, time: float, now: float) -> None:
+    streak.count += 1
+    if streak.count >= store.config.friction.max_cycles and not streak.exhausted:
+        streak.exhausted = True
+        agent, session = streak.agent, state.get(store, Session, streak.session)
+        client = agent.client or (session and session.client) or "unknown"
+        what = f"{code(streak.command)} still fails" if streak.gates else "still unverified"
+        entry = Entry(
+            category="correction_exhausted",
+            title=f"correction_exhausted: {agent.name}: {what} after {counted(streak.count, 'cycle')}",
+            body={"branch": agent.branch or agent.name, "cli": client, "cycles": streak.count},
+            time=time,
+            session=streak.session,
+        )
+        note(store, entry, now)
+    state.put(store, streak)
+
+
+def _feedback_key(agent: Agent) -> str:
+    return fnv1a(f"feedback {agents.slug(agent.name)}")

@@ -1,0 +1,1 @@
+"""Proposing, applying and undoing patches to a subagent's prompt."""
