@@ -1,4 +1,4 @@
-"""hotstove as it is shipped: built, installed by pip, and run with the checkout gone. These tests are slow."""
+"""hotstove as it is shipped: built, installed by pip, and run with the checkout gone. Slow."""
 
 import ast
 import json
@@ -6,6 +6,7 @@ import os
 import shutil
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -103,6 +104,7 @@ def test_install_scan_upgrade_from_a_wheel_and_purge(source, project, tmp_path, 
         )
     sessions = 0
     while upgrade.poll() is None:
+        time.sleep(0.2)
         sessions += 1
         assert hook("UserPromptSubmit", prompt="Hello.", session_id=f"s{sessions}").lessons == ["Use pnpm."]
     assert upgrade.returncode == 0 and sessions > 1, (tmp_path / "upgrade.log").read_text()
@@ -116,7 +118,8 @@ def test_install_scan_upgrade_from_a_wheel_and_purge(source, project, tmp_path, 
     assert list(envs.iterdir()) == [second] and "--name-only" in run(hotstove, "demo")
 
     run(hotstove, "uninstall", "--purge")
-    assert [path.suffix for path in home.rglob("*") if path.is_file()] == [".jsonl"]
+    assert list(home.rglob("*hotstove*")) == [] and os.listdir(home / ".claude") == ["projects"]
+    assert not (home / ".claude.json").exists()
 
 
 def test_it_runs_when_installed_from_a_git_url(source, project, tmp_path):
