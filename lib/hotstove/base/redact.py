@@ -99,14 +99,30 @@ _HOME_RULES: tuple[tuple[tuple[str, ...], str, str], ...] = (
 )
 
 
-def scrub(text: str) -> str:
-    text = _apply(_SECRET_RULES, encodable(text))
-    home = os.environ.get("HOME", "").rstrip("/")
-    if home.count("/") > 1 and home in text:
-        import re
+_HINTS = tuple({hint for hints, _, _ in _SECRET_RULES + _HOME_RULES for hint in hints})
+_known_clean: set[str] = set()  # Field names, paths and session ids come by again and again.
+_KNOWN_TEXTS, _KNOWN_CHARS = 20_000, 200
 
-        text = re.sub(rf"{re.escape(home)}(?![\w-])", "~", text)
-    return _apply(_HOME_RULES, text)
+
+def scrub(text: str) -> str:
+    if "/" in text and (home := os.environ.get("HOME", "").rstrip("/")).count("/") > 1 and home in text:
+        text = _without_home(text, home)
+    if text in _known_clean:
+        return text
+    clean = encodable(text)
+    if any(map(clean.lower().__contains__, _HINTS)):
+        clean = _apply(_HOME_RULES, _apply(_SECRET_RULES, clean))
+    if clean == text and len(text) <= _KNOWN_CHARS and len(_known_clean) < _KNOWN_TEXTS:
+        _known_clean.add(text)
+    return clean
+
+
+def _without_home(text: str, home: str) -> str:
+    first, *rests = text.split(home)
+    # /home/ann is no part of /home/anna.
+    return first + "".join(
+        [(home if rest[:1].isalnum() or rest[:1] in ("-", "_") else "~") + rest for rest in rests]
+    )
 
 
 def has_secret(text: str) -> bool:

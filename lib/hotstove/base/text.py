@@ -10,7 +10,7 @@ _UNSPACED = ((0x0E00, 0x109F), (0x1780, 0x17FF), (0x2E80, 0xD7AF), (0xF900, 0xFA
 
 def printable(text: str) -> str:
     """Without what could steer a terminal. Tabs and newlines stay."""
-    return encodable(text).translate(_UNPRINTABLE)
+    return text if text.isprintable() else encodable(text).translate(_UNPRINTABLE)
 
 
 def encodable(text: str) -> str:

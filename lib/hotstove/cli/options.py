@@ -5,17 +5,13 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 import click
-from msgspec.structs import replace
 
-from hotstove.base.errors import UsageError
-from hotstove.base.text import one_line
 from hotstove.cli.output import warn
-from hotstove.model.lesson import EVENTS, EVIDENCE_KINDS, Match, Trigger, parse_events
-from hotstove.shell.parse import parse
+from hotstove.model.lesson import EVENTS, EVIDENCE_KINDS, Trigger
+from hotstove.model.trigger import build_trigger, never_fires
 from hotstove.store import Store, open_store
 from hotstove.store.plugins import Plugin, read_plugin
 
-_CATEGORIES = ("terms", "commands", "paths", "tools")
 F = TypeVar("F", bound=Callable[..., Any])
 
 
@@ -62,45 +58,10 @@ def trigger_options(command: F) -> F:
 
 
 def trigger_from(given: dict[str, Any], base: Trigger | None = None) -> Trigger:
-    """Each option that is given replaces its part of `base`. An empty value clears a category."""
-    if not (base or given["on"]):
-        raise UsageError("--on is missing.", f"Give one or more of {', '.join(EVENTS)}.")
-    for name in () if base else _CATEGORIES:
-        if not all(map(one_line, given[f"match_{name}"])):
-            raise UsageError(f"A value of --match-{name} is empty.", "Give one, or leave the option out.")
-    base = base or Trigger(on=[])
-    lists = {
-        name: list(
-            dict.fromkeys(filter(None, map(one_line, given[f"match_{name}"] or getattr(base.match, name))))
-        )
-        for name in _CATEGORIES
-    }
-    errors = base.match.errors if given["match_errors"] is None else given["match_errors"]
-    match = Match(
-        terms=lists["terms"],
-        commands=lists["commands"],
-        paths=lists["paths"],
-        tools=lists["tools"],
-        errors=errors,
-    )
-    on = parse_events(given["on"]) if given["on"] else base.on
-    # A match of one's own takes the place of a mined lesson's cues.
-    start = base if match == base.match else Trigger(on=on, match=match)
-    trigger = replace(start, on=on, budget=given["budget"] or base.budget)
-    _check(trigger)
+    trigger = build_trigger(given, base)
+    if warning := never_fires(trigger):
+        warn(warning)
     return trigger
-
-
-def _check(trigger: Trigger) -> None:
-    match = trigger.match
-    for command in match.commands:
-        if len(parse(command).commands) != 1:
-            raise UsageError(
-                f"{command!r} is not the start of one command.", "Repeat --match-commands for each."
-            )
-    silent = [event for event in trigger.on if event != "post-tool"]
-    if silent and (match.commands or match.paths or match.tools or match.errors):
-        warn(f"It will not fire on {' or '.join(silent)}: only a call has commands, paths, tools or errors.")
 
 
 def current_store(directory: str | None = None) -> Store:

@@ -27,11 +27,11 @@ if TYPE_CHECKING:
 RUNS = "runs"
 # A hook is ended when it has used its processor time, or when this long has passed. The second
 # limit is looser so that a hook which a busy machine keeps waiting still gets its work done.
-_WALL_SECONDS = 3.0
+_WALL_SECONDS = 3.5
 _INPUT_SECONDS = 1.0
 
 
-def run(hook: str, cpu_seconds: float = 1.5) -> NoReturn:
+def run(hook: str, cpu_seconds: float = _WALL_SECONDS) -> NoReturn:
     """Answer the event on stdin with `handle` from the module of this package named `hook`."""
     directory = ""
 

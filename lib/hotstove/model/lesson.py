@@ -1,9 +1,8 @@
 """A lesson: one line of advice, when to say it, and why it is believed."""
 
 import re
-from typing import Annotated, Literal, get_args
+from typing import Annotated, Literal, cast, get_args
 
-import msgspec
 from msgspec import Meta, Struct, field
 from msgspec.structs import replace
 
@@ -19,6 +18,7 @@ EvidenceKind = Literal["bead", "pr", "session", "command", "text"]
 EVENTS: tuple[On, ...] = get_args(On)
 CONFIDENCES: tuple[Confidence, ...] = get_args(Confidence)
 EVIDENCE_KINDS: tuple[EvidenceKind, ...] = get_args(EvidenceKind)
+_ID_LETTERS = "0123456789abcdefghjkmnpqrstvwxyz"
 MINED = "learn:cli"  # The one source that becomes a lesson with no person's say.
 
 
@@ -76,7 +76,10 @@ class Lesson(Struct, kw_only=True):
 def lesson_id(text: str) -> str:
     """Readable, and the same for the same wording on every machine."""
     readable = "-".join(words(fold(text))[:5])[:32].strip("-") or "lesson"
-    return f"{readable}-{fnv1a(wording(text))[:6]}"
+    # Forty bits, since many lessons may begin with the same words.
+    digest = int(fnv1a(wording(text)), 16)
+    digest ^= digest >> 24
+    return f"{readable}-{''.join(_ID_LETTERS[digest >> shift & 31] for shift in range(0, 40, 5))}"
 
 
 def wording(text: str) -> str:
@@ -103,7 +106,7 @@ def parse_events(values: list[str] | tuple[str, ...]) -> list[On]:
     if unknown or not names:
         cause = f"There is no event {unknown[0]!r}." if unknown else "No event is given."
         raise UsageError(cause, f"Use one or more of {', '.join(EVENTS)}.")
-    return msgspec.convert(list(dict.fromkeys(names)), list[On])
+    return cast("list[On]", list(dict.fromkeys(names)))
 
 
 def parse_evidence(value: str) -> Evidence:
@@ -113,7 +116,7 @@ def parse_evidence(value: str) -> Evidence:
             f"The evidence {value!r} is not KIND:REF.",
             f"KIND is one of {', '.join(EVIDENCE_KINDS)}; for example pr:42.",
         )
-    return msgspec.convert({"kind": kind.lower(), "ref": one_line(ref)}, Evidence)
+    return Evidence(cast(EvidenceKind, kind.lower()), one_line(ref))
 
 
 def parse_upstream(value: str) -> str | None:

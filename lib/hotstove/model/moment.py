@@ -30,6 +30,7 @@ class Moment:
     human: bool = True  # False for a prompt that the client wrote.
     call: str = ""
     tool: str = ""
+    aliases: tuple[str, ...] = ()  # What other clients call this tool.
     kind: str = ""  # As events.CallKind.
     command: str = ""
     paths: tuple[str, ...] = ()

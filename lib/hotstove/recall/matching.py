@@ -23,7 +23,7 @@ _WHOLE_WORD_CHARS = 3
 
 def failing(match: dict[str, Any], facts: Facts) -> Iterator[str]:
     """The categories that do not hold. `match` is compiled: see compiler.compile_match."""
-    if "tools" in match and facts.moment.tool.lower() not in match["tools"]:
+    if "tools" in match and _tool_names(facts).isdisjoint(match["tools"]):
         yield "tools"
     if "commands" in match and not any(
         list(argv[: len(prefix)]) == prefix for prefix in match["commands"] for argv in facts.invocations
@@ -67,7 +67,7 @@ def keys_of(match: dict[str, Any]) -> list[str]:
 
 
 def keys_in(facts: Facts, families: str) -> set[str]:
-    keys = {ALWAYS, TERM, PATH, TOOL + facts.moment.tool.lower()}
+    keys = {ALWAYS, TERM, PATH, *[TOOL + name for name in _tool_names(facts)]}
     if COMMAND in families:
         for argv in facts.invocations:
             keys.update(
@@ -84,6 +84,10 @@ def keys_in(facts: Facts, families: str) -> set[str]:
     if CUE in families:
         keys.update([CUE + cue for cue in facts.cues])
     return keys
+
+
+def _tool_names(facts: Facts) -> set[str]:
+    return {name.lower() for name in (facts.moment.tool, *facts.moment.aliases)}
 
 
 def _telling_word(term: str) -> str:

@@ -1,5 +1,6 @@
 """One lesson as Markdown: a heading with its id, then a bullet for each value."""
 
+import re
 from typing import Any
 
 import msgspec
@@ -31,6 +32,7 @@ _SPELLINGS = {
     for name in (*_SINGLE, *_REPEATED)
     for spelling in (name, f"{name}s", f"match-{name}", f"match-{name}s")
 }
+_AS_RENDERED = {f"- {name}": name for name in (*_SINGLE, *_REPEATED)}
 _BULLETS = ("- ", "* ", "+ ")
 
 
@@ -98,15 +100,14 @@ def _fields(text: str) -> tuple[dict[str, list[str]], list[str]]:
     last: list[str] | None = None
     for number, line in enumerate(text.split("\n")[1:], 1):
         line = " ".join(line.split())
-        is_bullet = line.startswith(_BULLETS)
-        typed, colon, value = (line[2:] if is_bullet else line).replace("：", ":", _wide(line)).partition(":")
-        name = _SPELLINGS.get(typed.strip("*_` ").lower().replace("_", "-").replace(" ", "-"))
-        if name and colon:
+        name, value = _field(line) if line else (None, "")
+        if name:
             if name in _SINGLE and name in fields:
                 raise Typo(number, f"`{name}` is given twice.")
             last = fields.setdefault(name, [])
-            last.append((value.removeprefix("**") if typed.count("**") == 1 else value).strip())
-        elif is_bullet:
+            last.append(value)
+        elif line.startswith(_BULLETS):
+            typed = line[2:].partition(":")[0]
             raise Typo(
                 number, f"{typed[:40]!r} is no field. Fields are {', '.join(_SINGLE[:2] + _REPEATED)}, ..."
             )
@@ -127,9 +128,16 @@ def _quoted(name: str, value: str) -> str:
     return f"`{value}`" if name in _MATCHES and _unquoted(value) != value else value
 
 
-def _wide(line: str) -> bool:
-    """Whether the field's name ends in the full-width colon of a CJK keyboard."""
-    return "：" in line.partition(":")[0]
+def _field(line: str) -> tuple[str | None, str]:
+    typed, _, value = line.partition(": ")
+    if typed in _AS_RENDERED:
+        return _AS_RENDERED[typed], value
+    # The name may be bold, or end in the full-width colon of a CJK keyboard.
+    typed, *values = re.split("[:：]", line[2:] if line.startswith(_BULLETS) else line, maxsplit=1)
+    name = _SPELLINGS.get(typed.strip("*_` ").lower().replace("_", "-").replace(" ", "-"))
+    if not values:
+        return None, ""
+    return name, (values[0].removeprefix("**") if typed.count("**") == 1 else values[0]).strip()
 
 
 def _lesson(id: str, fields: dict[str, list[str]], plugin: str) -> Lesson:

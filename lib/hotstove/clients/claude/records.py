@@ -12,13 +12,13 @@ from hotstove.base.limits import OUTPUT_CHARS, TEXT_CHARS
 from hotstove.base.paths import claude_config_dir
 from hotstove.base.text import head_and_tail
 from hotstove.clients.claude import results, tools
-from hotstove.clients.claude.results import Block, Details, Message, Record
+from hotstove.clients.claude.results import Block, Details, Header, Message, Record
 from hotstove.model.events import AnyEvent, Call, Change, Compaction, Prompt, Reply, SlashCommand, TaskEnd
 
 _OPEN_CALLS = 64  # A call that never gets its result must not be remembered for ever.
 _record = msgspec.json.Decoder(Record).decode
-_message = msgspec.json.Decoder(Message).decode
-_details = msgspec.json.Decoder(Details).decode
+_header = msgspec.json.Decoder(Header).decode
+_NO_DETAILS = Details()
 
 
 def transcripts() -> list[str]:
@@ -37,51 +37,50 @@ def recognises(head: bytes) -> bool:
 
 class Parser:
     def __init__(self) -> None:
-        self._open: dict[str, tuple[int, Record, str, Block]] = {}
+        self._open: dict[str, tuple[int, Reply, Block]] = {}
 
     def unfinished(self) -> list[int]:
         return sorted({offset for offset, *_ in self._open.values()})
 
     def parse(self, line: bytes, offset: int) -> list[AnyEvent]:
-        record = _record(line)
-        if record.type == "assistant":
-            return [self._reply(record, _message(record.message), offset)]
-        if record.type == "user":
-            return list(self._from_user(record, _message(record.message)))
+        try:
+            record = _record(line)
+        except msgspec.ValidationError:
+            if _header(line).type in ("assistant", "user"):
+                raise
+            return []  # Bookkeeping, with other shapes under the same names.
+        if record.type == "assistant" and record.message:
+            return [self._reply(record, record.message, offset)]
+        if record.type == "user" and record.message:
+            return self._from_user(record, record.message)
         if record.subtype == "compact_boundary":
             return [Compaction(id=record.uuid, **_origin(record))]
         return []
 
     def _reply(self, record: Record, message: Message, offset: int) -> Reply:
-        turn = message.id or record.uuid
+        text = head_and_tail(results.text_of(message.content), TEXT_CHARS)
+        reply = Reply(id=record.uuid, turn=message.id or record.uuid, text=text, **_origin(record))
         for block in message.content if isinstance(message.content, list) else ():
             if block.type == "tool_use":
-                self._open[block.id] = (offset, record, turn, block)
+                self._open[block.id] = (offset, reply, block)
                 if len(self._open) > _OPEN_CALLS:
                     del self._open[next(iter(self._open))]
-        text = head_and_tail(results.text_of(message.content), TEXT_CHARS)
-        return Reply(id=record.uuid, turn=turn, text=text, **_origin(record))
+        return reply
 
-    def _from_user(self, record: Record, message: Message) -> Iterator[AnyEvent]:
+    def _from_user(self, record: Record, message: Message) -> list[AnyEvent]:
         blocks = message.content if isinstance(message.content, list) else []
-        answers = [block for block in blocks if block.type == "tool_result"]
-        for answer in answers:
-            if opened := self._open.pop(answer.tool_use_id, None):
-                yield _call(*opened[1:], record, answer)
+        if answers := [block for block in blocks if block.type == "tool_result"]:
+            opened = [(self._open.pop(answer.tool_use_id, None), answer) for answer in answers]
+            return [_call(use[1], use[2], record, answer) for use, answer in opened if use]
         text = results.text_of(message.content)[:TEXT_CHARS]
-        if text and not answers and not record.is_compact_summary:
-            yield from _said(record, text)
-
-
-def _seconds(record: Record) -> float:
-    return datetime.fromisoformat(record.timestamp).timestamp()
+        return list(_said(record, text)) if text and not record.is_compact_summary else []
 
 
 def _origin(record: Record) -> dict[str, Any]:
     return {
         "session": record.session_id,
         "agent": record.agent_id or ("sidechain" if record.is_sidechain else ""),
-        "time": _seconds(record),
+        "time": datetime.fromisoformat(record.timestamp).timestamp(),
         "stamp": record.timestamp,
         "cwd": record.cwd,
         "branch": record.git_branch or "",
@@ -112,36 +111,38 @@ def _said(record: Record, text: str) -> Iterator[AnyEvent]:
         )
 
 
-def _call(asked: Record, turn: str, use: Block, record: Record, answer: Block) -> Call:
+def _call(asked: Reply, use: Block, record: Record, answer: Block) -> Call:
     arguments = use.input if isinstance(use.input, dict) else {}
     kind = tools.KINDS.get(use.name, "other")
     text = results.text_of(answer.content)
-    detailed = kind in ("shell", "edit", "agent") and memoryview(record.tool_use_result)[0] == ord("{")
-    details = _details(record.tool_use_result) if detailed else Details()
+    details = record.tool_use_result if isinstance(record.tool_use_result, Details) else _NO_DETAILS
     status = results.error_status(record, text) if answer.is_error else results.success_status(details, text)
-    exit_code, output = None, results.unframed(text, status)
+    call = Call(id=use.id, tool=use.name, kind=kind, status=status, turn=asked.turn, **_origin(record))
+    call.started, call.cwd, call.cwd_after = asked.time, asked.cwd, record.cwd
+    output = results.unframed(text, status)
     if answer.is_error:
-        exit_code, output = tools.failure_output(output)
-    changes = tools.changes(arguments, details.original_file) if kind == "edit" and status == "ok" else ()
+        call.exit_code, call.output = tools.failure_output(output)
+        call.feedback = (
+            call.output.partition(results.FEEDBACK_LEAD)[2].strip() if status == "rejected" else ""
+        )
+    else:
+        call.output = head_and_tail(output.strip(), OUTPUT_CHARS)
     decider = record.permission_decision.source if record.permission_decision else ""
-    origin: dict[str, Any] = _origin(record) | {"cwd": asked.cwd}
-    return Call(
-        id=use.id,
-        tool=use.name,
-        kind=kind,
-        status=status,
-        turn=turn,
-        started=_seconds(asked),
-        command=tools.string(arguments, "command")[:TEXT_CHARS] if kind == "shell" else "",
-        text="" if kind == "shell" else tools.input_text(arguments),
-        paths=tools.paths(arguments),
-        changes=tuple([Change(*change) for change in changes]),
-        output=head_and_tail(output.strip(), OUTPUT_CHARS),
-        exit_code=exit_code,
-        cwd_after=record.cwd,
-        name=tools.string(arguments, "skill" if kind == "skill" else "subagent_type"),
-        child=details.agent_id or "",
-        feedback=output.partition(results.FEEDBACK_LEAD)[2].strip() if status == "rejected" else "",
-        asked=status in ("rejected", "unapproved") or decider.startswith("user"),
-        **origin,
-    )
+    call.asked = status in ("rejected", "unapproved") or decider.startswith("user")
+    _add_input(call, arguments, details)
+    return call
+
+
+def _add_input(call: Call, arguments: dict[str, Any], details: Details) -> None:
+    if call.kind == "shell":
+        call.command = tools.string(arguments, "command")[:TEXT_CHARS]
+        return
+    call.text, call.paths = tools.input_text(arguments), tools.paths(arguments)
+    if call.kind == "edit" and call.status == "ok":
+        before = details.original_file if isinstance(details.original_file, str) else None
+        call.changes = tuple([Change(*change) for change in tools.changes(arguments, before)])
+    elif call.kind == "agent":
+        call.name = tools.string(arguments, "subagent_type")
+        call.child = details.agent_id if isinstance(details.agent_id, str) else ""
+    elif call.kind == "skill":
+        call.name = tools.string(arguments, "skill")

@@ -32,8 +32,22 @@ class Decision(Struct, gc=False):
     source: str = ""
 
 
-class Record(Struct, rename="camel", gc=False):
+class Details(Struct, rename="camel", gc=False):
+    """The parts of `toolUseResult` that matter. Other tools may put anything under these names."""
+
+    original_file: Any = None
+    agent_id: Any = None
+    is_async: Any = None
+    interrupted: Any = None
+    background_task_id: Any = None
+    timed_out_after_ms: Any = None
+
+
+class Header(Struct, gc=False):
     type: str = ""
+
+
+class Record(Header, rename="camel"):
     subtype: str | None = None
     uuid: str = ""
     session_id: str = ""
@@ -42,26 +56,15 @@ class Record(Struct, rename="camel", gc=False):
     timestamp: str = ""
     cwd: str = ""
     git_branch: str | None = None
-    message: Raw = Raw(b"{}")  # Bookkeeping records put other shapes here.
+    message: Message | None = None
     is_meta: bool = False
     is_compact_summary: bool = False
     origin: Origin | None = None
-    tool_use_result: Raw = Raw(b"null")  # Often large, and seldom needed.
+    tool_use_result: Details | str | list[Raw] | None = None
     tool_denial_kind: str | None = None
     tool_denial_by_person: bool = False
     tool_call_ended: str | None = None
     permission_decision: Decision | None = None
-
-
-class Details(Struct, rename="camel", gc=False):
-    """The parts of `toolUseResult` that matter."""
-
-    original_file: str | None = None
-    agent_id: str | None = None
-    is_async: bool = False
-    interrupted: bool = False
-    background_task_id: str | None = None
-    timed_out_after_ms: float | None = None
 
 
 FEEDBACK_LEAD = "the user said:\n"
@@ -83,7 +86,7 @@ _ERROR_LEADS: dict[str, CallStatus] = {
 }
 
 
-def text_of(content: "str | list[Block] | None") -> str:
+def text_of(content: str | list[Block] | None) -> str:
     if isinstance(content, list):
         return "\n".join([block.text for block in content if block.type == "text"])
     return content or ""
