@@ -1,23 +1,24 @@
 """One lesson from all the cases of a mistake. Pure: what it needs is passed in."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable
+from typing import TypeVar
 
 from hotstove import __version__
 from hotstove.base.limits import EVIDENCE_PER_LESSON, LINE_CHARS
 from hotstove.base.text import clip
 from hotstove.mining.precursors import precursors
-from hotstove.mining.records import FADED, Case, Delivery, Slip
+from hotstove.mining.reach import Reach
+from hotstove.mining.records import FADED, Case, Slip
+from hotstove.model.cues import SAY
 from hotstove.model.lesson import MINED, Evidence, Lesson, On, Trigger
-from hotstove.recall.mined import DAY, worth
-from hotstove.recall.ranking import AHEAD
+from hotstove.recall.mined import LACKS
+from hotstove.shell.signs import COMMAND_NOT_FOUND
 
-SURE = 0.6  # Below this score, one session is not enough for a lesson to speak ahead of need.
-# Conversations that a lesson may warn in a row without its subject coming up.
-_TENTATIVE_PATIENCE = 4
-_PATIENCE_PER_SESSION = 10
-_MOST_PATIENCE = 40
+_SURE = 0.6  # Below this score, one session is not enough for a lesson to speak ahead of need.
 _VARIANTS = 3
 _RETURNS = 24
+T = TypeVar("T")
 
 
 def best_case(cases: list[Case], key: str) -> Case:
@@ -42,53 +43,68 @@ def _votes(cases: list[Case]) -> float:
     return sum({case.finding.session: case.finding.score for case in sorted(cases, key=_sureness)}.values())
 
 
-def compose(id: str, best: Case, cases: list[Case], slips: list[Slip], told: list[Delivery]) -> Lesson:
-    sessions = {slip.session: slip.time for slip in slips}
-    last_slip, established = max(sessions.values()), len(sessions) > 1
-    warnings = [delivery for delivery in told if delivery.occasion == AHEAD]
-    # Being followed stops the clock. By the day, so that it seldom changes the lesson.
-    last_held = max((each.time for each in warnings if each.outcome == "held"), default=0.0)
-    last_seen = max(last_slip, last_held // DAY * DAY)
-    since = max(last_slip, last_held if established else 0)
-    idle = len({(each.session, each.agent) for each in warnings if each.time > since})
-    patience = (
-        min(_PATIENCE_PER_SESSION * len(sessions), _MOST_PATIENCE) if established else _TENTATIVE_PATIENCE
-    )
-    faded = idle >= patience
-    ahead = not faded and (established or best.finding.score >= SURE)
-    cues = precursors(cases, established) if ahead else []
-    on: list[On] = ["session-start"] if ahead else []
-    on += ["prompt-submit"] if any(cue.startswith("say:") for cue in cues) else []
-    returns = _distinct(cue for case in reversed(cases) for cue in case.detail.returns)[:_RETURNS]
+def compose(id: str, best: Case, cases: list[Case], slips: list[Slip], reach: Reach) -> Lesson:
+    sessions = list(dict.fromkeys(slip.session for slip in slips))
+    established = len(sessions) > 1
+    warns = not reach.faded and (established or best.finding.score >= _SURE)
+    cues = precursors(cases, established) if warns else []
+    on: list[On] = ["session-start"] if warns and reach.opens else []
+    on += ["prompt-submit"] if any(cue.startswith(SAY) for cue in cues) else []
     return Lesson(
         id=id,
-        lesson=_with_variants(best, cases),
+        lesson=_text(best, cases),
         failure=clip(f"{best.finding.type}: {best.finding.failed}", LINE_CHARS),
-        trigger=Trigger(on=[*on, "post-tool"], returns=sorted(returns), precursors=cues),
+        trigger=Trigger(
+            on=[*on, "post-tool"], returns=_returns(cases), precursors=cues, attempts=_attempts(best)
+        ),
         evidence=[Evidence("session", session) for session in sessions][:EVIDENCE_PER_LESSON],
         confidence="established" if established else "tentative",
         source=MINED,
         score=round(1 - (1 - best.finding.score) * 0.7 ** (len(sessions) - 1), 2),
-        tags=[FADED] if faded else [],
+        tags=[FADED] if reach.faded else [],
         authored_version=__version__,
         last_validated_version=__version__,
-        weight=round(sum(worth(1, time, last_slip) for time in sessions.values()), 2),
-        last_seen=last_seen,
+        weight=reach.rate,
+        last_seen=reach.last_seen,
     )
 
 
-def _with_variants(best: Case, cases: list[Case]) -> str:
+def _attempts(best: Case) -> list[str]:
+    form = best.detail.fails
+    return [*form.has, *[LACKS + mark for mark in form.lacks]] if form.has else []
+
+
+def _returns(cases: list[Case]) -> list[str]:
+    cues = _distinct(cue for case in reversed(cases) for cue in case.detail.returns)[:_RETURNS]
+    # One remedy for several missing programs is worth naming for the next one too.
+    missing = {case.detail.cause for case in cases if case.finding.type == COMMAND_NOT_FOUND}
+    return sorted(cues + [COMMAND_NOT_FOUND] * (len(missing) > 2))
+
+
+def _text(best: Case, cases: list[Case]) -> str:
     text = best.finding.lesson
-    names = [case.detail.variant for case in cases if case.finding.key == best.finding.key]
-    others = [name for name in _distinct(names) if name and name not in text]
-    others = sorted(others, key=lambda name: -names.count(name))[:_VARIANTS]
-    while others:
-        listed = " and ".join(filter(None, [", ".join(others[:-1]), others[-1]]))
-        if len(longer := f"{text} The same goes for {listed}.") <= LINE_CHARS:
+    own = [case for case in cases if case.finding.key == best.finding.key]
+    variants = _most_seen(own, lambda case: case.detail.variant, text, 1)
+    rivals = [case for case in cases if case.detail.remedy != best.detail.remedy]
+    options = _most_seen(rivals, lambda case: case.detail.instead, text, 2)
+    return _extended(
+        _extended(text, "The same goes for {}.", variants[:_VARIANTS]), "{} also worked.", options[:2]
+    )
+
+
+def _most_seen(cases: list[Case], name: Callable[[Case], str], text: str, least: int) -> list[str]:
+    """The names that `text` lacks and that at least so many sessions have."""
+    sessions = Counter(each for each, _ in _distinct((name(case), case.finding.session) for case in cases))
+    return [each for each, count in sessions.most_common() if each and each not in text and count >= least]
+
+
+def _extended(text: str, sentence: str, names: list[str]) -> str:
+    for count in range(len(names), 0, -1):
+        listed = " and ".join(filter(None, [", ".join(names[: count - 1]), names[count - 1]]))
+        if len(longer := f"{text} {sentence.format(listed)}") <= LINE_CHARS:
             return longer
-        others.pop()
     return text
 
 
-def _distinct(items: Iterable[str]) -> list[str]:
+def _distinct(items: Iterable[T]) -> list[T]:
     return list(dict.fromkeys(items))

@@ -5,8 +5,10 @@ from typing import Any
 import msgspec
 
 from hotstove.detectors.cli.records import Form
+from hotstove.detectors.cli.results import ran
 from hotstove.mining import ledger
 from hotstove.mining.records import Outcome
+from hotstove.mining.written import Advice, advice_in
 from hotstove.model.events import Call
 from hotstove.model.moment import POST_TOOL
 from hotstove.model.stretch import Stretch
@@ -21,24 +23,33 @@ _OBSCURING = ("||", "/dev/null", "2>&-", "if ", "source ", "export ", "activate"
 
 def note_deliveries(store: Store, stretch: Stretch) -> set[str]:
     """Copy what the hooks said from the session's journal, which expires. Returns the lessons said."""
-    results = {call.id: call.time for call in stretch.calls}
-    rows, compacted = [], False
-    for number, row in enumerate(Journal(store, stretch.session, TOPIC).rows()):
-        if row.get("agent") != stretch.agent:
-            continue
-        compacted = compacted or "compacted" in row
-        if "lesson" in row:
-            opens_the_turn = row["event"] != POST_TOOL and not compacted
-            since = results.get(row["call"], 0.0 if opens_the_turn else row["time"])
-            rows.append((number, row["lesson"], row["time"], row["event"], row["occasion"], since))
-    insert = "INSERT OR IGNORE INTO deliveries VALUES (?, ?, ?, ?, ?, ?, ?, ?, 'unused') RETURNING lesson"
+    rows = [row for row in Journal(store, stretch.session, TOPIC).rows() if row.get("agent") == stretch.agent]
     known = {time for (time,) in _of(store, stretch, "time")} if rows else set()
-    new = [row for row in rows if row[2] not in known]
-    return {
-        lesson
-        for row in new
-        for (lesson,) in store.history.write(insert, stretch.session, stretch.agent, *row)
-    }
+    results = {call.id: call.time for call in stretch.calls} if rows else {}
+    said, compacted = set(), False
+    for number, row in enumerate(rows):
+        compacted = compacted or "compacted" in row
+        if "lesson" not in row or row["time"] in known:
+            continue
+        # The transcript's own order decides wherever it can, since its clock need not be the hooks'.
+        opens_the_turn = row["event"] != POST_TOOL and not compacted
+        since = results.get(row["call"], 0.0 if opens_the_turn else row["time"])
+        store.history.write(
+            "INSERT OR IGNORE INTO deliveries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 'unused')",
+            *(
+                stretch.session,
+                stretch.agent,
+                number,
+                row["lesson"],
+                row["time"],
+                row["event"],
+                row["occasion"],
+            ),
+            since,
+            advice_in(row["text"]) if "text" in row else None,
+        )
+        said.add(row["lesson"])
+    return said
 
 
 def _of(store: Store, stretch: Stretch, columns: str) -> list[Any]:
@@ -46,32 +57,32 @@ def _of(store: Store, stretch: Stretch, columns: str) -> list[Any]:
     return store.history.rows(sql, stretch.session, stretch.agent)
 
 
-def judge_deliveries(store: Store, stretch: Stretch, understood: list[Call]) -> set[str]:
-    """`understood` are the shell calls with no avoidable failure. Returns the lessons whose record changed."""
+def judge_deliveries(store: Store, stretch: Stretch) -> set[str]:
+    """Returns the lessons whose record changed."""
     changed = set()
-    for row, lesson, since, old in _of(store, stretch, "rowid, lesson, since, outcome"):
-        if old != "ignored" and (new := _outcome(store, stretch, lesson, since, old, understood)) != old:
+    for row, lesson, since, forms, old in _of(store, stretch, "rowid, lesson, since, forms, outcome"):
+        calls = [
+            call for call in stretch.calls if call.command and ran(call) and call.started >= since < call.time
+        ]
+        if old == "ignored" or not calls:
+            continue
+        advice = msgspec.json.decode(forms, type=Advice) if forms else Advice([], [])
+        if origin := ledger.origin(store, lesson):
+            advice.works += origin.works
+        if (new := _outcome(advice, calls, ledger.slips_in(store, lesson, stretch.session)) or old) != old:
             store.history.write("UPDATE deliveries SET outcome = ? WHERE rowid = ?", new, row)
             changed.add(lesson)
     return changed
 
 
-def _outcome(
-    store: Store, stretch: Stretch, lesson: str, since: float, old: Outcome, calls: list[Call]
-) -> Outcome:
-    heeding = {call.id for call in stretch.calls if call.started >= since and call.time > since}
-    slips = store.history.rows(
-        "SELECT call FROM slips JOIN causes USING (cause) WHERE session = ? AND lesson = ?",
-        stretch.session,
-        lesson,
-    )
-    if any(call in heeding for (call,) in slips):
+def _outcome(advice: Advice, calls: list[Call], slips: set[str]) -> Outcome | None:
+    if any(call.id in slips for call in calls):
         return "ignored"
-    origin = ledger.origin(store, lesson) if old == "unused" else None
-    forms = origin.works if origin else []
-    return (
-        "held" if any(_fitting(form, call) for form in forms for call in calls if call.id in heeding) else old
-    )
+    heeding = [call for call in calls if any(_fitting(form, call) for form in advice.works)]
+    # The recommended command may well contain the one that is warned against.
+    if any(_fitting(form, call) for form in advice.fails for call in calls if call not in heeding):
+        return "ignored"
+    return "held" if heeding else None
 
 
 def note_successes(store: Store, passed: list[Call]) -> set[str]:

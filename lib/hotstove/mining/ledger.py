@@ -61,6 +61,26 @@ def slips(store: Store, lesson: str, limit: int = _RECENT_SLIPS) -> list[Slip]:
     return [Slip(*row) for row in reversed(store.history.rows(sql, lesson, limit))]
 
 
+def slips_in(store: Store, lesson: str, session: str) -> set[str]:
+    return {
+        call for (call,) in store.history.rows(f"SELECT call {_OF_LESSON} AND session = ?", lesson, session)
+    }
+
+
+def note_session(store: Store, session: str, began: float, calls: int, withheld: bool | None) -> None:
+    store.history.write(
+        "INSERT INTO shell_sessions VALUES (?, ?, ?, ?) ON CONFLICT (session)"
+        " DO UPDATE SET began = min(began, excluded.began), calls = calls + excluded.calls",
+        *(session, began, calls, withheld),
+    )
+
+
+def sessions_between(store: Store, start: float, end: float) -> int:
+    sql = "SELECT count(*) FROM shell_sessions WHERE began > ? AND began <= ?"
+    count: int = store.history.value(sql, start, end)
+    return count
+
+
 def origin(store: Store, lesson: str) -> Origin | None:
     return next(
         iter(store.history.records(Origin, "SELECT origin FROM origins WHERE lesson = ?", lesson)), None
@@ -86,7 +106,7 @@ def prune(store: Store) -> None:
     for table, time, cap in (
         ("slips", "time", _SLIPS),
         ("deliveries", "time", _DELIVERIES),
-        ("trial", "began", _SESSIONS),
+        ("shell_sessions", "began", _SESSIONS),
     ):
         oldest = f"SELECT rowid FROM {table} ORDER BY {time} DESC LIMIT -1 OFFSET ?"
         if history.value(f"SELECT count(*) FROM {table}") > cap:

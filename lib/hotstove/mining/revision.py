@@ -1,12 +1,15 @@
 """Bringing one mined lesson, and its standing, up to date with the ledger."""
 
+from functools import partial
+
 from msgspec.structs import replace
 
 from hotstove.mining import ledger
 from hotstove.mining.compose import best_case, compose
+from hotstove.mining.reach import reach
 from hotstove.mining.records import Case, Delivery, Origin, mined_id
-from hotstove.model.lesson import Lesson
-from hotstove.recall.ranking import AHEAD
+from hotstove.model.lesson import Lesson, with_evidence
+from hotstove.recall.ranking import FAILURE
 from hotstove.store import Store, lessons, mined
 
 _PROOF_SESSIONS = 5
@@ -30,17 +33,28 @@ def file_case(store: Store, case: Case, now: float) -> set[str]:
 
 
 def revise(store: Store, id: str, keep: bool) -> Lesson | None:
-    """The lesson, if this made it deliverable."""
+    """The lesson, if this made it deliverable. Of one that was not mined here, only the standing changes."""
+    told = ledger.deliveries(store, id)
+    proven: mined.Standing | None = "proven" if is_proven(told) else None
     rows = store.history.rows("SELECT key, passed FROM origins WHERE lesson = ?", id)
-    slips = ledger.slips(store, id)
-    if not rows or not slips:
-        if rows:  # Every cause that it answered has found a better fix.
-            ledger.drop(store, id)
-        return None
-    if not (cases := ledger.cases(store, id)):
-        return None
-    (key, passed), told = rows[0], ledger.deliveries(store, id)
-    best = best_case(cases, key)
+    slips = ledger.slips(store, id) if rows else []
+    if rows and not slips:  # Every cause that it answered has found a better fix.
+        ledger.drop(store, id)
+    elif not (cases := ledger.cases(store, id) if rows else []):
+        if proven or mined.standing(store, id) == "proven":
+            mined.set_standing(store, id, proven)
+    else:
+        key, passed = rows[0]
+        mined.set_standing(store, id, "retired" if passed > slips[-1].time else proven)
+        best = best_case(cases, key)
+        _note_origin(store, id, best, cases)
+        voice = reach(best, slips, told, partial(ledger.sessions_between, store))
+        lesson = _continuing(store, compose(id, best, cases, slips, voice))
+        return lesson if mined.put(store, lesson, keep) else None
+    return None
+
+
+def _note_origin(store: Store, id: str, best: Case, cases: list[Case]) -> None:
     works = list(dict.fromkeys(case.detail.works for case in [best, *reversed(cases)]))[:_WORKING_FORMS]
     # A lesson with several causes is not outdated by a success with one of them.
     single = len({case.detail.cause for case in cases}) == 1 and best.detail.fails.has
@@ -50,19 +64,23 @@ def revise(store: Store, id: str, keep: bool) -> Lesson | None:
         best.detail.fails if single else None,
         id,
     )
-    mined.set_standing(
-        store, id, "retired" if passed > slips[-1].time else "proven" if is_proven(told) else None
+
+
+def _continuing(store: Store, lesson: Lesson) -> Lesson:
+    """With what an earlier form of it had: its stamps, and evidence from other machines."""
+    stored = store.history.records(Lesson, "SELECT lesson FROM mined WHERE id = ?", lesson.id)
+    if not stored:
+        return replace(lesson, profile=store.profile)
+    old = stored[0]
+    carried = replace(
+        lesson, authored_version=old.authored_version, profile=old.profile, evidence=old.evidence
     )
-    lesson = compose(id, best, cases, slips, told)
-    stored = store.history.records(Lesson, "SELECT lesson FROM mined WHERE id = ?", id)
-    first = stored[0] if stored else replace(lesson, profile=store.profile)
-    lesson = replace(lesson, authored_version=first.authored_version, profile=first.profile)
-    return lesson if mined.put(store, lesson, keep) else None
+    return with_evidence(carried, lesson.evidence)
 
 
 def is_proven(told: list[Delivery]) -> bool:
-    """Only warnings count: a fix that follows its own failure would mostly have come anyway."""
-    warnings = [delivery for delivery in told if delivery.occasion == AHEAD]
+    """A line that came with the failure does not count: the fix would mostly have followed anyway."""
+    warnings = [delivery for delivery in told if delivery.occasion != FAILURE]
     ignored = {delivery.session for delivery in warnings if delivery.outcome == "ignored"}
     held = {delivery.session for delivery in warnings if delivery.outcome == "held"} - ignored
     return len(held) >= _PROOF_SESSIONS and len(held) >= _PROOF_SHARE * (len(held) + len(ignored))

@@ -8,6 +8,7 @@ from hotstove.shell.programs import BUILTINS, is_name
 from hotstove.shell.steps import steps
 
 CD = "cd"
+SAY = "say:"
 _PROMPT_CHARS = 2000
 
 
@@ -16,7 +17,7 @@ def run_cue(*names: str) -> str:
 
 
 def say_cue(word: str) -> str:
-    return "say:" + word.removesuffix("s")
+    return SAY + word.removesuffix("s")
 
 
 def of_call(kind: str, command: str, paths: tuple[str, ...]) -> list[str]:

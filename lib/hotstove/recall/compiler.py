@@ -69,7 +69,7 @@ def compile_entry(lesson: Lesson) -> dict[str, Any]:
         "source": lesson.source,
     }
     if trigger.returns or trigger.precursors:
-        entry |= {"returns": trigger.returns, "precursors": trigger.precursors}
+        entry |= {"returns": trigger.returns, "precursors": trigger.precursors, "attempts": trigger.attempts}
         entry |= {"weight": lesson.weight, "last_seen": lesson.last_seen}
     return entry
 

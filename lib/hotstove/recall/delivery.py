@@ -34,7 +34,9 @@ def deliver(store: Store, index: Index, moment: Moment, now: float) -> list[Entr
             due, facts, in_context(journal.rows() + rows, moment.agent), index.settings, now
         )
         rows += [
-            where | {"lesson": entry["id"], "occasion": why, "event": moment.event, "call": moment.call}
+            where
+            | {"lesson": entry["id"], "occasion": why, "event": moment.event, "call": moment.call}
+            | ({"text": entry["text"]} if why == ranking.MATCH and "`" in entry["text"] else {})
             for entry, why in chosen
         ]
         if rows:

@@ -8,9 +8,11 @@ from hotstove.model.moment import PROMPT_SUBMIT
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hotstove.recall.facts import Facts
+    from hotstove.recall.index import Entry
 
 DAY = 86400
 HALF_LIFE = 14 * DAY
+LACKS = "!"  # Leads a mark that a command must not have.
 
 
 def cues(facts: Facts) -> set[str]:
@@ -26,12 +28,28 @@ def cues(facts: Facts) -> set[str]:
         if failure := assess(
             moment.command, moment.output, moment.failed, moment.exit_code, moment.timed_out
         ):
-            found.update((failure.cause, failure.family))
+            found.update((failure.cause, failure.family, failure.kind))
     return found
 
 
+def foreseeable(entry: Entry) -> bool:
+    """Whether a command shows this lesson's mistake before it runs. A wrong directory, for one, does not."""
+    return bool(entry.get("attempts"))
+
+
+def attempts(entry: Entry, facts: Facts) -> bool:
+    """Whether a command that is about to run has the form that fails."""
+    from hotstove.shell.steps import marks, steps
+
+    wanted = entry.get("attempts", ())
+    return foreseeable(entry) and any(
+        all((mark.removeprefix(LACKS) in found) != mark.startswith(LACKS) for mark in wanted)
+        for found in [marks(step.words) for step in steps(facts.moment.command)]
+    )
+
+
 def worth(weight: float, last_seen: float, now: float) -> float:
-    """Roughly, in how many recent sessions the mistake was made."""
+    """How likely a mistake is now, from how common it was when it last came up."""
     return weight * float(0.5 ** (max(now - last_seen, 0) / HALF_LIFE))
 
 

@@ -50,7 +50,7 @@ def choose(
         and not (why != MATCH and withheld)
         and not (why == AHEAD and (entry["id"], FAILURE) in said)
     ]
-    chosen = sorted(allowed, key=lambda candidate: _rank(*candidate, now))[: settings["learn.maxInject"]]
+    chosen = sorted(allowed, key=lambda each: _rank(each[0], each[1], now))[: settings["learn.maxInject"]]
     guesses = [each for each in chosen if each[1] == AHEAD and each[0]["trust"] == _TENTATIVE]
     return [each for each in chosen if each not in guesses[1:]]
 
@@ -61,4 +61,4 @@ def _rank(entry: Entry, why: str, now: float) -> tuple[Any, ...]:
     value = worth(entry["weight"], entry["last_seen"], now) if why == AHEAD else 0
     order = (FAILURE, MATCH, AHEAD).index(why)
     unsure = why == AHEAD and trust == _TENTATIVE
-    return (order, -len(entry["match"]), unsure, -round(value, 2), -trust, -entry["score"], entry["id"])
+    return (order, -len(entry["match"]), unsure, -round(value, 3), -trust, -entry["score"], entry["id"])

@@ -26,7 +26,7 @@ def is_inline(step: Step) -> bool:
     return not _INLINE_OPTIONS.isdisjoint(step.words) or (step.heredoc and step.program in INTERPRETERS)
 
 
-def blame(kind: str, wording: str, line: str, steps: list[Step]) -> Blame | None:
+def blame(kind: str, phrase: str, wording: str, line: str, steps: list[Step]) -> Blame | None:
     """None if the line, though worded like this kind of error, cannot be about these steps."""
     at = line.lower().find(wording)
     after, before = _names(line[at + len(wording) :]), _names(line[:at])[::-1]
@@ -34,7 +34,7 @@ def blame(kind: str, wording: str, line: str, steps: list[Step]) -> Blame | None
     # The step that signed the message comes first, and what merely filters output comes last.
     suspects = sorted(steps, key=lambda step: (step.program != speaker, step.piped))
     if kind == signs.UNKNOWN_FLAG:
-        return _flag(after[:6] + before[:2], suspects)
+        return _flag(before[:3] if phrase == signs.MISPLACED else after[:6] + before[:2], suspects)
     if kind == signs.UNKNOWN_SUBCOMMAND:
         return _subcommand(_quoted(line) + after[:2] + before[:2], suspects)
     if wording == ": not found" and not line.startswith(_SHELLS):
@@ -49,11 +49,15 @@ def blame(kind: str, wording: str, line: str, steps: list[Step]) -> Blame | None
         return _ignored(line.rpartition("\n")[2].strip(), steps)
     if kind == signs.WRONG_PATH:
         return _path(after + before, suspects) or _unseen_path(_quoted(line), steps)
+    if phrase in (signs.EQUALS, signs.RESERVED):
+        return _zsh(phrase, after, steps) if line.startswith(_SHELLS) else None
+    if phrase == signs.TOO_MANY:
+        return _surplus(_quoted(line), speaker, suspects)
     if kind == signs.WRONG_SYNTAX:
         return _syntax(line, speaker, suspects)
-    if kind == signs.WRONG_ARGUMENT:
+    if kind == signs.WRONG_ARGUMENT and phrase != signs.UNFIT:
         return _argument(_quoted(line), after, speaker, suspects, wording)
-    return _whole(kind, wording, line, after, steps)
+    return _whole(kind, phrase, wording, line, steps)
 
 
 def _names(text: str) -> list[str]:
@@ -121,6 +125,18 @@ def _unseen_path(names: list[str], steps: list[Step]) -> Blame | None:
     return Blame(main_step(acting), unseen=program_name(names[0])) if names and acting else None
 
 
+def _zsh(phrase: str, after: list[str], steps: list[Step]) -> Blame | None:
+    start = "==" if phrase == signs.EQUALS else f"{''.join(after[:1])}="
+    holders = (step for step in steps if any(word.startswith(start) for word in step.words))
+    return next((Blame(step, start.rstrip("=") or start) for step in holders), None)
+
+
+def _surplus(quoted: list[str], speaker: str, steps: list[Step]) -> Blame | None:
+    """Which argument was one too many differs each time, so none is blamed."""
+    able = [step for step in steps if step.program == speaker or len(step.head) > 1]
+    return next((Blame(step) for step in able if not quoted or quoted[0] in step.argv), None)
+
+
 def _syntax(line: str, speaker: str, steps: list[Step]) -> Blame | None:
     """A syntax error in a source file is ordinary work; one in the command line is not."""
     for step in steps:
@@ -141,22 +157,23 @@ def _argument(
                 if (step.acts or len(step.head) > 1) and len(part) > 1 and _holds(step, part):
                     return Blame(step, part)
     for step in steps:
-        signed = step.program == speaker and wording in ("invalid ", "illegal ", "too many arguments")
-        if signed or (
-            wording == "usage: "
-            and after[:1] == [step.program]
-            and step.argv[-1] not in ("--help", "-h", "help")
-        ):
+        signed = step.program == speaker
+        if wording == "usage: ":
+            if (
+                after[:1] == [step.program]
+                and step.argv[1:]
+                and step.argv[-1] not in ("--help", "-h", "help")
+            ):
+                return Blame(step)
+        elif signed and wording in ("invalid ", "illegal "):
             return Blame(step)
-        if (
+        elif (
             step.acts
-            and speaker.lower() in ("error", "fatal", step.program)
-            and after
-            and after[-1] in step.argv[1:]
+            and (signed or speaker.lower() in ("error", "fatal"))
+            and set(after[-1:]) & set(step.argv[1:])
         ):
             return Blame(step, after[-1])
-    whole = wording in ("no library targets", "accepts at most")
-    return Blame(main_step(steps)) if whole else None
+    return None
 
 
 def _holds(step: Step, name: str) -> bool:
@@ -164,19 +181,26 @@ def _holds(step: Step, name: str) -> bool:
     return name in step.argv[1:] or name in pieces
 
 
-def _whole(kind: str, wording: str, line: str, after: list[str], steps: list[Step]) -> Blame | None:
+def _whole(kind: str, phrase: str, wording: str, line: str, steps: list[Step]) -> Blame | None:
     """An error that is about a command as a whole."""
     able = [step for step in steps if step.acts] or [step for step in steps if len(step.head) > 1]
     if not able:
         return None
-    if kind == signs.REFUSED or "upstream" in wording:
-        able = [step for step in able if step.program in ("git", "gh")] or able
-    step = able[0] if kind == signs.WRONG_DIRECTORY else main_step(able)
+    if phrase in signs.OF_VERSION_CONTROL:
+        able = [step for step in steps if step.program in ("git", "gh")]
+        if not able:
+            return None
+    if kind == signs.WRONG_DIRECTORY:
+        # The first to need a project is the one that failed: a named tool, or one with subcommands.
+        return Blame(
+            min(able, key=lambda step: (step.program not in _names(line.lower()), len(step.head) == 1))
+        )
+    step = main_step(able)
     if wording in ("not set", "must be set", "missing ", "is required", "keyerror: ", "unbound variable"):
         variables = [name for name in _names(line) if name.isupper() and "_" in name and name.isidentifier()]
         variables = [name for name in variables if not name.startswith("ERR_")]
-        return Blame(step, unseen=variables[0]) if variables else None
+        return Blame(step) if variables else None
     if kind == signs.MISSING_DEPENDENCY:
-        name = (_quoted(line) or after or [""])[0]
+        name = (_quoted(line) or _names(line)[-1:] or [""])[0]
         return Blame(step, name) if name in step.words else Blame(step, unseen=name)
     return Blame(step)

@@ -37,6 +37,9 @@ _ALARMS = (
     "failed to",
     "sed: ",
     "grep: ",
+    "read-only",
+    "accepts ",
+    "being deprecated",
 )
 _VERDICTS = (
     "error:",
@@ -51,6 +54,7 @@ _VERDICTS = (
     "make: ***",
 )
 _COUNTED = ("fail", "failed", "failed;", "failure", "failures", "error", "errors", "error.", "errors.")
+_INLINE_SOURCES = ('File "<string>"', 'File "<stdin>"', "[eval]:")
 _SHELL_COULD_NOT_RUN_IT = (126, 127)
 
 
@@ -80,8 +84,8 @@ def diagnose(command: str, output: str, failed: bool, exit_code: int | None) -> 
     found = None
     for kind, phrase, wording, line in _suspect_lines(_without_colour(output), command.lower()):
         found = found or steps(command)
-        blamed = blame(kind, wording, line, found) if found else None
-        if blamed and (failed or _is_its_own(kind, blamed, line, found)):
+        blamed = blame(kind, phrase, wording, line, found) if found else None
+        if blamed and (failed or _is_its_own(kind, blamed, line, found, output)):
             runs_it = kind == signs.WRONG_PATH and blamed.word == blamed.step.words[0]
             return Failure(signs.COMMAND_NOT_FOUND if runs_it else kind, phrase, blamed, line, wording)
     if exit_code in _SHELL_COULD_NOT_RUN_IT and (found := steps(command)):
@@ -163,13 +167,15 @@ def _suspect_lines(output: str, command: str) -> Iterator[tuple[str, str, str, s
                 yield kind, phrase, wording, (output[start:at] + tail).strip()
 
 
-def _is_its_own(kind: str, blamed: Blame, line: str, steps: list[Step]) -> bool:
+def _is_its_own(kind: str, blamed: Blame, line: str, steps: list[Step], output: str) -> bool:
     """Whether an error in the output of a call that succeeded arose there, and is not just being shown."""
     opening, _, rest = line.partition(":")
     if rest.partition(":")[0].isdecimal() and "." in opening and kind != signs.MISSING_DEPENDENCY:
         return False  # A place in a file, as grep and compilers print it.
     if opening in (blamed.step.program, "(eval)", "zsh") or kind == signs.IGNORED_PATH:
         return bool(blamed.word) or blamed.step.acts or opening == blamed.step.program
+    if kind == signs.WRONG_SYNTAX and blamed.step.acts and any(name in output for name in _INLINE_SOURCES):
+        return True
     if blamed.word and kind not in (signs.WRONG_ARGUMENT, signs.MISSING_DEPENDENCY):
         return True
     shows_text = any(
@@ -186,7 +192,7 @@ def _is_its_own(kind: str, blamed: Blame, line: str, steps: list[Step]) -> bool:
 
 def _cause(kind: str, phrase: str, blame: Blame) -> str:
     from hotstove.shell.commands import is_absolute, program_name
-    from hotstove.shell.programs import head
+    from hotstove.shell.programs import head, tool_name
 
     step, word = blame.step, blame.word
     if is_absolute(word):
@@ -198,8 +204,12 @@ def _cause(kind: str, phrase: str, blame: Blame) -> str:
         parts = [*head(step.argv[: before.index(word)] if word in before[1:] else step.argv), word]
     elif kind == signs.UNKNOWN_SUBCOMMAND:
         parts = [step.words[0].rpartition("/")[2], word]
-    elif kind in (signs.WRONG_DIRECTORY, signs.WRONG_SYNTAX):
+    elif kind == signs.WRONG_SYNTAX:
+        parts = [word] if word else [tool_name(step.program), "heredoc" * step.heredoc]
+    elif kind == signs.WRONG_DIRECTORY:
         parts = [step.program]
+    elif kind == signs.MISSING_ENVIRONMENT:
+        parts = [tool_name(step.program), "#" + fnv1a(phrase)[-8:]]
     elif kind == signs.WRONG_ARGUMENT:
         parts = [*step.head[:2], word]
     elif word:

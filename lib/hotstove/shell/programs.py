@@ -6,42 +6,46 @@ from hotstove.shell.commands import program_name, wrapped_from
 from hotstove.shell.parse import is_assignment
 
 
-def _names(text: str) -> frozenset[str]:
+def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
 # They show or reshape text, so an error in their output may be someone else's.
-VIEWERS = _names(
+VIEWERS = word_set(
     "ack ag awk base64 basename bat cat cmp column comm cut date df diff dirname du echo egrep eza fd fgrep "
     "file find ggrep grep gsed head hexdump journalctl jq less ls lsof md5 md5sum more nl od pgrep printenv "
     "printf ps pwd readlink realpath rev rg sed seq sha256sum shasum sort stat strings tac tail tee tr tree "
     "type uname uniq wc whereis which whoami xxd yq"
 )
-BUILTINS = _names(": [ [[ cd command exit export false local popd pushd read set sleep test true unset wait")
-FILE_TOOLS = _names("chmod chown cp kill ln mkdir mv pkill rm rmdir tar touch unzip zip")
-INTERPRETERS = _names("bash dash fish node perl php powershell pwsh py python python3 ruby sh zsh")
+BUILTINS = word_set(
+    ": [ [[ cd command exit export false local popd pushd read set sleep test true unset wait"
+)
+FILE_TOOLS = word_set("chmod chown cp kill ln mkdir mv pkill rm rmdir tar touch unzip zip")
+INTERPRETERS = word_set("bash dash fish node perl php powershell pwsh py python python3 ruby sh zsh")
 _NO_SUBCOMMANDS = (
     VIEWERS
     | BUILTINS
     | FILE_TOOLS
     | INTERPRETERS
-    | _names(". curl eslint jest mypy prettier psql pytest rsync scp source sqlite3 ssh tsc wget")
+    | word_set(". curl eslint jest mypy prettier psql pytest rsync scp source sqlite3 ssh tsc wget")
 )
-_TOOLS = _names("bun cargo docker gh git go kubectl make npm npx pip pnpm pytest python python3 tsc uv yarn")
-_LAUNCHERS = _names("bunx npx pnpx uvx")
+_TOOLS = word_set(
+    "bun cargo docker gh git go kubectl make npm npx pip pnpm pytest python python3 tsc uv yarn"
+)
+_LAUNCHERS = word_set("bunx npx pnpx uvx")
 _LAUNCHING_VERBS = {
-    "run": _names("conda hatch pdm pipenv pipx pixi poetry rye uv"),
-    "exec": _names("asdf bundle mise npm pnpm yarn"),
-    "dlx": _names("pnpm yarn"),
-    "x": _names("bun"),
+    "run": word_set("conda hatch pdm pipenv pipx pixi poetry rye uv"),
+    "exec": word_set("asdf bundle mise npm pnpm yarn"),
+    "dlx": word_set("pnpm yarn"),
+    "x": word_set("bun"),
 }
-_TAKE_A_VALUE = _names(
+_TAKE_A_VALUE = word_set(
     "-C -F -R -c -f -n -p -w --config --context --cwd --dir --directory --env-file --extra --file --filter "
     "--from --group --manifest-path --package --prefix --project --python --repo --with --workspace"
 )
-_GROUPED = _names("aws az gcloud gh glab")
-_GROUPS = _names("compose container image mod nextest run stash tool volume workspace worktree")
-_LOOKING = _names(
+_GROUPED = word_set("aws az gcloud gh glab")
+_GROUPS = word_set("compose config container image mod nextest run stash tool volume workspace worktree")
+_LOOKING = word_set(
     "--help --version -h blame branch checks describe diff doc env help info inspect list log logs ls "
     "ls-files outdated ps remote rev-parse search show status tree version view watch why"
 )
@@ -81,6 +85,11 @@ def _next_operand(words: tuple[str, ...], at: int) -> int:
     return min(at, len(words))
 
 
+def tool_name(program: str) -> str:
+    """Without a version: `python3.12` is `python`."""
+    return program.rstrip("0123456789.") or program
+
+
 def is_name(word: str) -> bool:
     """Whether a word could be a subcommand or a script, as opposed to a path, number or text."""
     bare = word.replace("-", "").replace(":", "").replace("_", "")
@@ -106,4 +115,6 @@ def only_looks(argv: tuple[str, ...]) -> bool:
     names = head(argv)
     if not names or names[0] in VIEWERS or names[0] in BUILTINS:
         return True
+    if len(argv) == len(names) and names[-1] == "run" and names[0] in ("npm", "pnpm", "yarn", "bun"):
+        return True  # It lists the scripts.
     return not _LOOKING.isdisjoint(names[1:]) or argv[-1] in ("--help", "--version")

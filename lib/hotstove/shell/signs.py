@@ -21,10 +21,30 @@ TIMEOUT = "Timeout"
 UNEXPLAINED = "Unexplained"
 
 NOT_INSTALLED = "cannot find a program that it needs"
+MISPLACED = "wants a flag in another place"
+UNFIT = "does not fit this project"
+TOO_MANY = "takes fewer arguments"
+WRONG_WAY = "is called the wrong way"
+RESERVED = "reserves that variable"
+EQUALS = "expands a word that starts with ="
 
+# Only git and its forges say these.
+_VERSION_CONTROL = (
+    (MISSING_ARGUMENT, "fails on a branch with no upstream", "has no upstream|no tracking information"),
+    (REFUSED, "fails while another worktree has the branch", "already checked out|already used by worktree"),
+    (REFUSED, "refuses to run over uncommitted changes", "have unstaged changes|would be overwritten"),
+    (REFUSED, "needs the branch pushed", "must first push"),
+    (REFUSED, "is rejected while the branch is behind", "non-fast-forward|(fetch first)"),
+    (REFUSED, "fails on a deprecated API", "is being deprecated"),
+    (REFUSED, "is not allowed in this repository", "are not allowed|protected branch"),
+)
+OF_VERSION_CONTROL = frozenset([phrase for _, phrase, _ in _VERSION_CONTROL])
 _SIGNS = (
     (UNMATCHED_GLOB, "has a glob that matches nothing", "no matches found:"),
+    (WRONG_SYNTAX, EQUALS, "= not found"),
+    (WRONG_SYNTAX, RESERVED, "read-only variable"),
     (IGNORED_PATH, "refuses an ignored path", "are ignored by one of"),
+    (UNKNOWN_FLAG, MISPLACED, "must come before|must be first"),
     (
         UNKNOWN_FLAG,
         "rejects a flag",
@@ -40,10 +60,11 @@ _SIGNS = (
         "unknown command|unknown subcommand|unrecognized subcommand|unrecognized command|no such command|"
         "no such subcommand|not a git command|not a docker command|invalid choice|invalid subcommand",
     ),
+    (UNKNOWN_SUBCOMMAND, "is not a target here", "no rule to make target|not contain recipe"),
     (
         UNKNOWN_SUBCOMMAND,
         "is not a script here",
-        'missing script|script not found|_no_script|" not found|no rule to make target|not contain recipe|'
+        'missing script|script not found|_no_script|" not found|'
         "n't find a script|unknown task|not find task|could not be found",
     ),
     (
@@ -98,46 +119,43 @@ _SIGNS = (
     (MISSING_ENVIRONMENT, "trips over the console's encoding", "codec can't"),
     (MISSING_ENVIRONMENT, "wants a terminal", "not a tty|no tty|not a terminal|terminal is dumb"),
     (
-        WRONG_PATH,
-        "cannot find a path",
-        "not match any file|no such file or directory|directory not found|unknown revision or path|"
-        "cannot find the path|can't open file|can't cd|path does not exist|outside repository",
-    ),
-    (
         WRONG_SYNTAX,
         "hits a syntax error",
         "syntax error|syntaxerror:|indentationerror:|parse error|failed to parse|unexpected eof|unmatched |"
         "bad substitution|bad pattern|bad flag in|event not found|unterminated|invalid command code|"
         "extra characters|undefined label|expects \\ followed|not balanced|invalid regular exp|"
-        "operand invalid|read-only variable|bad escape|incomplete escape",
+        "operand invalid|bad escape|incomplete escape",
     ),
-    (MISSING_ARGUMENT, "fails on a branch with no upstream", "has no upstream|no tracking information"),
+    (
+        WRONG_PATH,
+        "cannot find a path",
+        "not match any file|no such file or directory|directory not found|unknown revision or path|"
+        "cannot find the path|can't open file|can't cd|path does not exist|outside repository",
+    ),
+    *_VERSION_CONTROL,
     (
         MISSING_ARGUMENT,
         "lacks a required argument",
         "must specify|must be specified|must provide|need to specify|required argument|are required|"
         "required flag|required when|missing required|missing argument|missing option|"
-        "requires an argument|not determine which",
+        "requires an argument|not determine which|build constraints exclude|requires the feature|"
+        "already exists and is a dir",
     ),
     (
         PERMISSION_DENIED,
         "is denied permission",
         "permission denied|operation not permitted|eacces|read-only file system",
     ),
-    (REFUSED, "fails while another worktree has the branch", "already checked out|already used by worktree"),
-    (REFUSED, "refuses to run over uncommitted changes", "have unstaged changes|would be overwritten"),
     (REFUSED, "finds its port taken", "address already in use|eaddrinuse"),
+    (WRONG_ARGUMENT, UNFIT, "no library targets"),
+    (WRONG_ARGUMENT, TOO_MANY, "unexpected argument|accepts at most|arg(s), received|too many arguments"),
     (
         WRONG_ARGUMENT,
         "rejects an argument",
-        "unknown |invalid |illegal |unexpected argument|not resolve |n't accept|not accept|not match any |"
+        "unknown |invalid |illegal |' not found|not resolve |n't accept|not accept|not match any |"
         "no such |target named|not contain |cannot be used with|not allowed|not supported|"
         "does not exist|doesn't exist",
     ),
-    (
-        WRONG_ARGUMENT,
-        "is called the wrong way",
-        "usage: |no library targets|accepts at most|too many arguments",
-    ),
+    (WRONG_ARGUMENT, WRONG_WAY, "usage: "),
 )
 SIGNS = tuple([(kind, phrase, tuple(wordings.split("|"))) for kind, phrase, wordings in _SIGNS])

@@ -5,7 +5,7 @@ from typing import Literal
 from hotstove.model.lesson import Lesson
 from hotstove.store import Store
 
-Standing = Literal["proven", "retired", "faded"]
+Standing = Literal["proven", "retired"]
 
 
 def kept(store: Store) -> list[Lesson]:
@@ -45,11 +45,16 @@ def standings(store: Store) -> dict[str, Standing]:
     return dict(store.history.rows("SELECT lesson, standing FROM standing"))
 
 
-def set_standing(store: Store, id: str, standing: Standing | None) -> None:
-    if store.history.value("SELECT standing FROM standing WHERE lesson = ?", id) == standing:
+def standing(store: Store, id: str) -> Standing | None:
+    found: Standing | None = store.history.value("SELECT standing FROM standing WHERE lesson = ?", id)
+    return found
+
+
+def set_standing(store: Store, id: str, earned: Standing | None) -> None:
+    if standing(store, id) == earned:
         return
     with store.history.transaction():
         store.history.write("DELETE FROM standing WHERE lesson = ?", id)
-        if standing:
-            store.history.write("INSERT INTO standing VALUES (?, ?)", id, standing)
+        if earned:
+            store.history.write("INSERT INTO standing VALUES (?, ?)", id, earned)
         store.history.after_commit(store.mark_changed)

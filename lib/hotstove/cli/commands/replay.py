@@ -33,9 +33,7 @@ def command(folder: str | None, as_json: bool) -> None:
 
 
 def _show(result: Replay) -> None:
-    say(
-        f"Replayed {counted(result.sessions, 'session')} and learned {counted(len(result.lessons), 'lesson')}."
-    )
+    say(f"Replayed {counted(result.sessions, 'session')}: {counted(len(result.lessons), 'lesson')}.")
     recurring = sorted((each for each in result.lessons if each.repeats), key=lambda each: -each.repeats)
     if recurring:
         say()

@@ -5,26 +5,13 @@ from collections.abc import Sequence
 from hotstove.detectors.cli.records import Form, Run, Slip
 from hotstove.shell import signs
 from hotstove.shell.commands import program_name
+from hotstove.shell.programs import word_set
 from hotstove.shell.steps import MESSAGE, marks
 
 # These get past a check instead of meeting it. No lesson recommends them.
-_BYPASSES = frozenset(
-    [
-        "--no-verify",
-        "--no-gpg-sign",
-        "--admin",
-        "--insecure",
-        "--force-with-lease",
-        "--hard",
-        "--allow-dirty",
-        "--dangerously-skip-permissions",
-        "commit.gpgsign",
-        "core.hooksPath",
-        "HUSKY",
-        "SKIP",
-        "LEFTHOOK",
-        "777",
-    ]
+_BYPASSES = word_set(
+    "--no-verify --no-gpg-sign --admin --insecure --force-with-lease --hard --allow-dirty "
+    "--dangerously-skip-permissions commit.gpgsign core.hooksPath HUSKY SKIP LEFTHOOK 777"
 )
 # The same words always fail the same way, so one success with them shows that things have changed.
 _REPEATABLE = (signs.UNKNOWN_FLAG, signs.UNKNOWN_SUBCOMMAND, signs.COMMAND_NOT_FOUND)

@@ -9,7 +9,7 @@ from hotstove.base.text import clip
 from hotstove.detectors.cli.changes import bypasses
 from hotstove.detectors.cli.records import Attempt, Detail, Fix, Run, Slip
 from hotstove.detectors.cli.rules import RULES
-from hotstove.detectors.cli.rules.setup import prepares
+from hotstove.detectors.cli.rules.setup import may_set_up
 from hotstove.detectors.cli.runs import attempt_of, excerpt, kept
 from hotstove.detectors.cli.wording import code, outline
 from hotstove.model.events import Call
@@ -17,6 +17,7 @@ from hotstove.model.finding import Finding
 from hotstove.model.lesson import Evidence
 from hotstove.shell import signs
 from hotstove.shell.failure import Failure
+from hotstove.shell.programs import word_set
 from hotstove.shell.steps import Step, steps
 
 _PATIENCE = 12  # Shell calls that a failure waits for its fix.
@@ -25,9 +26,7 @@ _SETUP_STEPS = 4
 _DOUBT_PER_CALL = 0.01  # The later a success comes, the less sure it is to be the fix.
 # After one of these the command was understood, so a usage error before it has been mended.
 _GOT_FURTHER = (signs.UNEXPLAINED, signs.MISSING_DEPENDENCY, signs.MISSING_ENVIRONMENT)
-_EDITING_WORDS = frozenset(
-    ["--fix", "--write", "--in-place", "apply", "fix", "fmt", "format", "patch", "restore", "checkout"]
-)
+_EDITING_WORDS = word_set("--fix --write --in-place apply fix fmt format patch restore checkout")
 
 
 def advance(slips: list[Slip], call: Call, failure: Failure | None, root: str) -> Iterator[Finding]:
@@ -46,7 +45,9 @@ def advance(slips: list[Slip], call: Call, failure: Failure | None, root: str) -
         slip.tries += any(run.acts and not run.piped for run in attempt.runs)
         slip.edited = slip.edited or any(_edits(step) for step in found)
         if failure is None:
-            slip.since = [*slip.since, *[kept(run) for run in attempt.runs if prepares(run)]][-_SETUP_STEPS:]
+            slip.since = [*slip.since, *[kept(run) for run in attempt.runs if may_set_up(slip, run)]][
+                -_SETUP_STEPS:
+            ]
         elif failure.cause == slip.cause:
             slip.since = []  # Whatever was tried did not help.
         passed = failure is None and any(_is_unchanged(slip, run) for run in attempt.runs)
@@ -94,6 +95,7 @@ def _finding(slip: Slip, fix: Fix, run: Run, call: Call) -> Finding:
         cause=slip.cause,
         remedy=fix.remedy,
         variant=fix.subject,
+        instead=fix.instead,
         returns=[slip.cause, slip.family] if fix.wide else [slip.cause],
         cues=list(fix.cues),
         trail=slip.trail,

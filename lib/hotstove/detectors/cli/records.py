@@ -94,6 +94,7 @@ class Fix(Struct, kw_only=True):
     works: Form
     score: float
     fails: Form = Form()  # Set when a success in this form would prove the lesson outdated.
+    instead: str = ""  # What to use, where that can be offered beside another fix.
     shared: bool = False  # The remedy names the lesson: every mistake that it mends is a variant of one.
     wide: bool = False  # It answers the whole family of its failure.
     cues: tuple[str, ...] = ()  # Precursors that follow from the kind of mistake.
@@ -109,6 +110,7 @@ class Detail(Struct, omit_defaults=True):
     cause: str
     remedy: str
     variant: str
+    instead: str
     returns: list[str]
     cues: list[str]
     trail: list[str]

@@ -50,7 +50,11 @@ def run_of(step: Step, call: Call, root: str) -> Run:
 def _folder(step: Step, call: Call, root: str) -> str:
     # The record of a call's start can lag behind a `cd` in the call before it.
     stayed = call.cwd_after and "cd " not in call.command and "pushd " not in call.command
-    folder = joined(portable(call.cwd_after if stayed else call.cwd), portable(step.folder) or ".")
+    start = portable(call.cwd_after if stayed else call.cwd)
+    return _within(joined(start, portable(step.folder) or "."), root)
+
+
+def _within(folder: str, root: str) -> str:
     return folder[len(root) + 1 :] if (folder + "/").startswith(root + "/") else _ELSEWHERE
 
 
@@ -79,7 +83,11 @@ def slip_of(call: Call, failure: Failure, root: str, trail: list[str]) -> Slip |
         return None
     at = next((match.start() for match in re.finditer(r"[\w./-]+", text) if match[0] == word), 0)
     lead = re.search(r"[\w-]+[^\w-]{1,4}$", text[max(0, at - 40) : at])
+    # Script runners echo the command, which names nothing in particular.
+    said = "\n".join([line for line in call.output.lower().splitlines() if f" {run.program} " not in line])
     mangled = "\\!" in call.output and "\\!" not in call.command
+    if failure.step.program == "cd" and not failure.step.folder and call.cwd_after:
+        run.folder = _within(portable(call.cwd_after), root)  # It failed, so the shell is where it was.
     return Slip(
         run=kept(run),
         kind=failure.kind,
@@ -88,7 +96,11 @@ def slip_of(call: Call, failure: Failure, root: str, trail: list[str]) -> Slip |
         family=scrub(failure.family),
         word=word,
         lead=lead[0] if lead else "",
-        named=[word[:_KEPT_CHARS] for word in run.argv[1:12] if len(word) > 3 and word in call.output],
+        named=[
+            word[:_KEPT_CHARS]
+            for word in run.argv[1:12]
+            if len(word) > 3 and word.lstrip("-").lower() in said
+        ],
         turn=call.turn,
         started=call.started,
         time=call.time,

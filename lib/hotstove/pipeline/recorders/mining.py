@@ -14,41 +14,36 @@ _MESSAGE_CHARS = 160
 
 
 def record(store: Store, stretch: Stretch, now: float) -> str | None:
-    _note_trial(store, stretch)
+    calls = [call for call in stretch.calls if call.kind == "shell" and ran(call)]
     touched = following.note_deliveries(store, stretch)
-    understood, passed = _note_failures(store, stretch, touched)
-    cases = [Case.of(finding) for finding in stretch.findings if finding.detector == "cli"]
-    if cases:
-        from hotstove.mining.revision import file_case
-
-        touched.update(*[file_case(store, case, stretch.events[-1].time) for case in cases])
-    touched |= following.judge_deliveries(store, stretch, understood)
-    touched |= following.note_successes(store, passed)
+    if calls:
+        share = store.config.learn.holdout if stretch.live else 0
+        withheld = is_withheld(stretch.session, share) if share else None
+        ledger.note_session(store, stretch.session, stretch.events[0].time, len(calls), withheld)
+        touched |= _note_results(store, calls)
+        touched |= _note_fixes(store, stretch)
+        touched |= following.judge_deliveries(store, stretch)
     return _revise(store, touched, stretch.live and store.config.learn.auto_capture) if touched else None
 
 
-def _note_trial(store: Store, stretch: Stretch) -> None:
-    if stretch.live and (share := store.config.learn.holdout):
-        values = (stretch.session, is_withheld(stretch.session, share), stretch.events[0].time)
-        store.history.write("INSERT OR IGNORE INTO trial VALUES (?, ?, ?)", *values)
-
-
-def _note_failures(store: Store, stretch: Stretch, touched: set[str]) -> tuple[list[Call], list[Call]]:
-    """Returns the shell calls that had no avoidable failure, and those of them that passed."""
-    understood, passed = [], []
-    for call in stretch.calls:
-        if call.kind != "shell" or not ran(call):
-            continue
-        failure = failure_of(call)
+def _note_results(store: Store, calls: list[Call]) -> set[str]:
+    results = [(call, failure_of(call)) for call in calls]
+    touched = following.note_successes(
+        store, [call for call, failure in results if not failure and call.status == "ok"]
+    )
+    for call, failure in results:
         if failure and failure.kind != UNEXPLAINED:
             ledger.add_slip(store, Slip(call.id, call.session, call.agent, call.time), failure.cause)
-            if lesson := ledger.lesson_for(store, failure.cause):
-                touched.add(lesson)
-        else:
-            understood.append(call)
-            if not failure and call.status == "ok":
-                passed.append(call)
-    return understood, passed
+            touched.update(filter(None, [ledger.lesson_for(store, failure.cause)]))
+    return touched
+
+
+def _note_fixes(store: Store, stretch: Stretch) -> set[str]:
+    if not (cases := [Case.of(finding) for finding in stretch.findings if finding.detector == "cli"]):
+        return set()
+    from hotstove.mining.revision import file_case
+
+    return {lesson for case in cases for lesson in file_case(store, case, stretch.events[-1].time)}
 
 
 def _revise(store: Store, touched: set[str], keep: bool) -> str | None:

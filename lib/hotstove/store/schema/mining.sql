@@ -34,10 +34,17 @@ CREATE TABLE deliveries (
     event TEXT NOT NULL,
     occasion TEXT NOT NULL,
     since REAL NOT NULL,  -- Calls begun from then on could heed it.
+    forms TEXT,  -- Of a written lesson, those that its text recommends and warns against.
     outcome TEXT NOT NULL CHECK (outcome IN ('unused', 'held', 'ignored')),
     PRIMARY KEY (session, agent, number, time)
 );
 CREATE INDEX deliveries_by_lesson ON deliveries (lesson);
 
--- Sessions that ran while learn.holdout was above zero.
-CREATE TABLE trial (session TEXT PRIMARY KEY, withheld INTEGER NOT NULL, began REAL NOT NULL);
+-- Sessions that used the shell. `withheld` is set only for those that ran while learn.holdout was above zero.
+CREATE TABLE shell_sessions (
+    session TEXT PRIMARY KEY,
+    began REAL NOT NULL,
+    calls INTEGER NOT NULL,
+    withheld INTEGER
+);
+CREATE INDEX shell_sessions_by_time ON shell_sessions (began);

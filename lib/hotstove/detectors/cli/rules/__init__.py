@@ -17,6 +17,7 @@ from hotstove.detectors.cli.rules import (
     quoting,
     setup,
     stand_in,
+    surplus,
     value,
 )
 
@@ -24,13 +25,14 @@ from hotstove.detectors.cli.rules import (
 RULES = (
     glob.fix,
     ignored.fix,
+    quoting.fix,
     setup.fix,
     directory.fix,
     path.fix,
     launcher.fix,
     flag.fix,
+    surplus.fix,
     value.fix,
-    quoting.fix,
     patience.fix,
     argument.fix,
     stand_in.fix,

@@ -4,60 +4,15 @@ from hotstove.detectors.cli.changes import flags, form, is_flag, only_in, operan
 from hotstove.detectors.cli.records import Attempt, Fix, Run, Slip
 from hotstove.detectors.cli.wording import code, complaint, outline, shown, subject
 from hotstove.shell import signs
-from hotstove.shell.programs import is_name
+from hotstove.shell.programs import is_name, word_set
 
 # These make a failing check pass by running less of it, by editing, or by saying less.
-_EVASIONS = frozenset(
-    [
-        "-k",
-        "-m",
-        "-t",
-        "-x",
-        "-q",
-        "-s",
-        "-v",
-        "-vv",
-        "-run",
-        "-skip",
-        "-short",
-        "-count",
-        "--skip",
-        "--ignore",
-        "--exclude",
-        "--deselect",
-        "--filter",
-        "--grep",
-        "--fix",
-        "--write",
-        "--unsafe",
-        "--unsafe-fixes",
-        "-u",
-        "--update",
-        "--update-snapshots",
-        "--snapshot-update",
-        "--passWithNoTests",
-        "--testNamePattern",
-        "--testPathPattern",
-        "--lf",
-        "--tb",
-        "--quiet",
-        "--verbose",
-        "--check",
-        "--dry-run",
-        "--no-run",
-        "--lib",
-        "--test",
-        "--collect-only",
-        "--co",
-        "-list",
-        "--list",
-        "--help",
-        "-h",
-        "--nocapture",
-        "--allow-empty",
-        "--continue",
-        "--abort",
-    ]
+_EVASIONS = word_set(
+    "-C -k -m -t -x -q -s -v -vv -run -skip -short -count --skip --ignore --exclude --deselect --filter "
+    "--grep --fix --write --unsafe --unsafe-fixes -u --update --update-snapshots --snapshot-update "
+    "--passWithNoTests --testNamePattern --testPathPattern --lf --tb --quiet --verbose --check --dry-run "
+    "--no-run --lib --test --collect-only --co -list --list --help -h --nocapture --allow-empty "
+    "--continue --abort"
 )
 _HAVE_THEIR_OWN_RULE = (
     signs.UNKNOWN_FLAG,
@@ -74,8 +29,17 @@ def fix(slip: Slip, run: Run, attempt: Attempt) -> Fix | None:
     added, dropped = only_in(run.argv, failed.argv), only_in(failed.argv, run.argv)
     new_flags, old_flags = flags(added), flags(dropped)
     empty = "" in added  # As BSD sed wants after -i.
-    explained = slip.kind in (signs.MISSING_ARGUMENT, signs.REFUSED, signs.WRONG_DIRECTORY) or empty
-    if not (new_flags or old_flags or (explained and added)) or len(added) > 6 or len(dropped) > 4:
+    explained = (
+        slip.kind in (signs.MISSING_ARGUMENT, signs.REFUSED, signs.WRONG_DIRECTORY)
+        or empty
+        or slip.phrase in (signs.WRONG_WAY, signs.UNFIT)
+    )
+    if (
+        not (new_flags or old_flags or (explained and added))
+        or len(added) > 6
+        or len(dropped) > 4
+        or "--help" in added
+    ):
         return None
     if not explained and not _is_plainly_the_cause(slip, run, attempt, [*new_flags, *old_flags]):
         return None
@@ -86,7 +50,7 @@ def fix(slip: Slip, run: Run, attempt: Attempt) -> Fix | None:
     if keep and all(shown(word) == "…" for word in keep):
         return None
     gone = [word for word in dropped if is_flag(word) or (explained and is_name(word))]
-    name = code(outline(failed, gone))
+    name = code(outline(failed, keep if empty else gone))
     problem = complaint(slip).replace(subject(slip), name, 1)
     advice = f"use {code(outline(run, keep, attempt.branch))}" if keep else f"leave {code(old_flags)} out"
     return Fix(
@@ -103,11 +67,14 @@ def _is_plainly_the_cause(slip: Slip, run: Run, attempt: Attempt, changed: list[
     failed = slip.run
     if slip.edited or slip.since or not attempt.clean or not failed.acts or failed.inline or len(changed) > 3:
         return False
-    if all(flag.partition("=")[0] in _EVASIONS for flag in changed):
+    names = [flag.partition("=")[0] for flag in changed]
+    if all(name in _EVASIONS or names.count(name) > 1 for name in names):
         return False
     # With no error to go by, something that was dropped must at least have been named in the output.
     dropped = only_in(failed.argv, run.argv)
-    if slip.kind == signs.UNEXPLAINED and (slip.age or (dropped and not set(dropped) & set(slip.named))):
+    if slip.kind == signs.UNEXPLAINED and (
+        slip.age > 1 or slip.tries or (dropped and not set(dropped) & set(slip.named))
+    ):
         return False
     values = [*with_values(run, changed, failed.argv), *with_values(failed, changed, run.argv)]
     return only_in(operands(run), values) == only_in(operands(failed), values)

@@ -2,14 +2,16 @@
 
 import posixpath
 
-from hotstove.detectors.cli.changes import akin, form, likeness
+from hotstove.detectors.cli.changes import akin, form, likeness, operands
 from hotstove.detectors.cli.records import ROOT, Attempt, Fix, Form, Run, Slip
 from hotstove.detectors.cli.wording import code, outline, subject
 from hotstove.model.cues import CD
 from hotstove.shell import signs
 from hotstove.shell.commands import is_absolute
+from hotstove.shell.programs import FILE_TOOLS, INTERPRETERS
 from hotstove.shell.steps import ABSOLUTE_CD
 
+_ANYWHERE = ("git", *FILE_TOOLS)  # These need no particular folder.
 _KINDS = (
     signs.WRONG_PATH,
     signs.WRONG_DIRECTORY,
@@ -32,11 +34,15 @@ def fix(slip: Slip, run: Run, attempt: Attempt) -> Fix | None:
             return _repeated_cd(slip) if here and _reached(slip, run) else None
         if here and _finds_it_from_above(slip, run):
             return _strayed(slip)
-        if slip.word not in run.words:
+        if _finds_it_below(slip, run) and (not slip.run.acts or slip.run.program in _ANYWHERE):
+            return _assumed(slip)
+        if posixpath.basename(slip.word) not in _tails(run):
             return None
     if run.folder == here or not _is_same_command(slip, run, attempt):
         return None
-    return _belongs_in(slip, run) if run.folder else _strayed(slip)
+    if not run.folder:
+        return _strayed(slip)
+    return _assumed(slip) if run.inline else _belongs_in(slip, run)
 
 
 def _is_same_command(slip: Slip, run: Run, attempt: Attempt) -> bool:
@@ -44,8 +50,12 @@ def _is_same_command(slip: Slip, run: Run, attempt: Attempt) -> bool:
     if run.program != failed.program or run.launcher[:1] != failed.launcher[:1]:
         return False
     if slip.kind in (signs.UNEXPLAINED, signs.WRONG_ARGUMENT, signs.MISSING_DEPENDENCY):
-        return attempt.clean and not slip.edited and likeness(run.words, failed.words) == 1
+        return attempt.clean and not slip.edited and likeness(_tails(run), _tails(failed)) == 1
     return slip.kind == signs.WRONG_DIRECTORY or akin(run.head[-1], failed.head[-1])
+
+
+def _tails(run: Run) -> list[str]:
+    return [posixpath.basename(word.rstrip("/")) for word in run.words]
 
 
 def _reached(slip: Slip, run: Run) -> bool:
@@ -60,7 +70,31 @@ def _finds_it_from_above(slip: Slip, run: Run) -> bool:
         rooted = word.startswith(ROOT + "/")
         if posixpath.normpath(word[len(ROOT) + 1 :] if rooted else posixpath.join(run.folder, word)) == meant:
             return True
-    return slip.word in run.argv and ROOT in run.argv
+    returned = run.moved and not run.folder and slip.age <= 1 and run.program == slip.run.program
+    return returned or (slip.word in run.argv and ROOT in run.argv)
+
+
+def _finds_it_below(slip: Slip, run: Run) -> bool:
+    """Whether the missing path was written for a subfolder that the shell was not in."""
+    tail = "/" + posixpath.normpath(slip.word)
+    paths = [posixpath.normpath(posixpath.join(run.folder, word)) for word in run.argv[1:]]
+    in_place = run.folder != slip.run.folder or "/" in slip.word
+    return in_place and run.program == slip.run.program and any(path.endswith(tail) for path in paths)
+
+
+def _assumed(slip: Slip) -> Fix:
+    name = code(slip.run.head)
+    return Fix(
+        text=f"{name} misses relative paths when the shell is not in the subfolder that they assume; "
+        "check the working directory, or give paths from the repo root.",
+        subject=name,
+        remedy="back to the root",
+        shared=True,
+        wide=True,
+        works=form([*slip.run.head, ABSOLUTE_CD]),
+        cues=(CD,),
+        score=0.55,
+    )
 
 
 def _repeated_cd(slip: Slip) -> Fix:
@@ -83,7 +117,7 @@ def _strayed(slip: Slip) -> Fix:
     effect = "misses paths given from the repo root" if paths else "fails"
     name = code(slip.run.head) if paths else subject(slip)
     return Fix(
-        text=f"The shell stays in a subfolder such as {code([slip.run.folder])} after a `cd`, and there {name} "
+        text=f"After a `cd` the shell stays in that subfolder ({code([slip.run.folder])}), where {name} "
         f"{effect}; `cd` back to the root first.",
         subject=name,
         remedy="back to the root",
@@ -96,7 +130,8 @@ def _strayed(slip: Slip) -> Fix:
 
 
 def _belongs_in(slip: Slip, run: Run) -> Fix:
-    name = subject(slip) if slip.kind == signs.UNKNOWN_SUBCOMMAND else code(outline(slip.run))
+    script = operands(run)[:1] if run.program in INTERPRETERS else []
+    name = subject(slip) if slip.kind == signs.UNKNOWN_SUBCOMMAND else code([*outline(slip.run), *script])
     problem = {signs.WRONG_DIRECTORY: slip.phrase, signs.COMMAND_NOT_FOUND: "is not found"}.get(
         slip.kind, "fails"
     )

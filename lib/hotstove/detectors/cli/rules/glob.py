@@ -1,7 +1,8 @@
 """zsh refuses a glob that matches nothing, where bash passes it on."""
 
-from hotstove.detectors.cli.records import Attempt, Fix, Form, Run, Slip
-from hotstove.detectors.cli.wording import code
+import re
+
+from hotstove.detectors.cli.records import ROOT, Attempt, Fix, Form, Run, Slip
 from hotstove.model.cues import run_cue
 from hotstove.shell import signs
 from hotstove.shell.steps import GLOB
@@ -12,17 +13,19 @@ _LISTS = ("find", "ls", "fd", "rg")
 def fix(slip: Slip, run: Run, attempt: Attempt) -> Fix | None:
     if slip.kind != signs.UNMATCHED_GLOB or slip.age > 4 or not attempt.clean or run.piped:
         return None
-    if run.globs or (run.program != slip.run.program and run.program not in _LISTS):
+    if (slip.word in run.words and run.globs) or (
+        run.program != slip.run.program and run.program not in _LISTS
+    ):
         return None
-    option = slip.word.partition("=")[0] if slip.word.startswith("-") else ""
-    example = f", as after {code([option])}" if option else ""
+    stem = re.split(r"[*?[]", slip.word)[0].removeprefix(ROOT + "/").rpartition("/")[0] or slip.word
+    same_place = any(stem in word for word in run.argv)
     return Fix(
-        text="The shell here is zsh, which aborts a command whose glob matches nothing, even with "
-        f"`2>/dev/null`; quote a pattern that is meant for the program{example}, and look for files with `find`.",
+        text="The shell here is zsh, which aborts a command when an unquoted glob (`*`, `?`, `[…]`) matches "
+        "nothing; quote the pattern or path, or look for files with `find`.",
         subject="",
-        remedy="glob",
+        remedy="zsh glob",
         shared=True,
         works=Form((slip.run.program, "*"), (GLOB,)),
         cues=(run_cue(slip.run.program),),
-        score=0.8,
+        score=0.85 if same_place else 0.7,
     )

@@ -17,6 +17,7 @@ def fix(slip: Slip, run: Run, attempt: Attempt) -> Fix | None:
     return Fix(
         text=f"{path} is ignored by git; {advice}.",
         subject=path,
+        instead="`git add -f`" if forced else "",
         remedy="force" if forced else "omit",
         works=Form((*run.head, slip.word, "-f")) if forced else Form(run.head, (slip.word,)),
         fails=Form((*run.head, slip.word), ("-f", "--force")),

@@ -1,24 +1,36 @@
 """A path was wrong: the file is somewhere else, or is gone."""
 
 import posixpath
+import re
 
 from hotstove.detectors.cli.changes import akin, form, likeness, only_in
-from hotstove.detectors.cli.records import Attempt, Fix, Run, Slip
-from hotstove.detectors.cli.wording import code, shown
+from hotstove.detectors.cli.records import Attempt, Fix, Form, Run, Slip
+from hotstove.detectors.cli.wording import code, shown, subject
 from hotstove.shell import signs
 
+_ABOUT_PATHS = (signs.WRONG_PATH, signs.UNEXPLAINED)
+_TRUNKS = ("main", "master", "develop", "trunk")
 _PROBES = ("ls", "find", "stat", "test", "file", "du")  # For these, "not there" is an answer.
 
 
 def fix(slip: Slip, run: Run, attempt: Attempt) -> Fix | None:
     failed, missing = slip.run, slip.word
-    if slip.kind != signs.WRONG_PATH or not missing or slip.age > 4 or failed.program in _PROBES:
+    if slip.age > 4 or run.head != failed.head or failed.program in _PROBES:
         return None
-    if run.head != failed.head or any(word.rpartition("=")[2].rstrip("/") == missing for word in run.argv):
+    if slip.kind in _ABOUT_PATHS and failed.acts and attempt.clean and (rebased := _rebased(slip, run)):
+        return rebased
+    if slip.kind != signs.WRONG_PATH or not missing:
+        return None
+    if any(word.rpartition("=")[2].rstrip("/") == missing for word in run.argv):
         return None
     added = [word.rpartition("=")[2] for word in only_in(run.argv, failed.argv)]
     if right := next((word for word in added if _is_the_same_file(missing, word)), ""):
-        if "…" in (shown(missing), shown(right)) or shown(missing) == shown(right):
+        if (
+            "…" in (shown(missing), shown(right))
+            or shown(missing) == shown(right)
+            or "$" in right
+            or "*" in missing
+        ):
             return None
         return Fix(
             text=f"There is no {code([missing])}; use {code([right])}.",
@@ -26,6 +38,15 @@ def fix(slip: Slip, run: Run, attempt: Attempt) -> Fix | None:
             remedy=right,
             works=form([right]),
             score=0.45,
+        )
+    if failed.program == "git" and (old := _trunk([missing])) and (new := _trunk(added)) not in ("", old):
+        return Fix(
+            text=f"This repository has no branch `{old}`; use `{new}`.",
+            subject="",
+            remedy=f"branch {new}",
+            shared=True,
+            works=Form(),
+            score=0.85,
         )
     if failed.head == ("git", "add") and "/" in missing and likeness(run.argv[2:], failed.argv[2:]) >= 0.5:
         folder = posixpath.dirname(missing)
@@ -40,6 +61,31 @@ def fix(slip: Slip, run: Run, attempt: Attempt) -> Fix | None:
             score=0.45,
         )
     return None
+
+
+def _trunk(revisions: list[str]) -> str:
+    return next((name for text in revisions for name in re.split(r"[./:^~]+", text) if name in _TRUNKS), "")
+
+
+def _rebased(slip: Slip, run: Run) -> Fix | None:
+    """A tool that runs inside a package was given a path from the root."""
+    if slip.edited or run.folder != slip.run.folder or run.program == "git":
+        return None
+    pairs = (
+        (old, new) for old in only_in(slip.run.argv, run.argv) for new in only_in(run.argv, slip.run.argv)
+    )
+    prefix = next((old.removesuffix(new) for old, new in pairs if old.endswith("/" + new)), "")
+    if not prefix or shown(prefix) != prefix or prefix.startswith(("/", "~", ".")):
+        return None
+    return Fix(
+        text=f"{subject(slip)} takes paths relative to {code([prefix[:-1]])}, not to the repo root; "
+        "leave that prefix out.",
+        subject=subject(slip),
+        remedy=f"relative to {prefix}",
+        shared=True,
+        works=form(run.head, [prefix[:-1]]),
+        score=0.7,
+    )
 
 
 def _is_the_same_file(missing: str, other: str) -> bool:

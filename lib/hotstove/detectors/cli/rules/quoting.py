@@ -5,10 +5,15 @@ from hotstove.detectors.cli.records import Attempt, Fix, Form, Run, Slip
 from hotstove.detectors.cli.wording import code
 from hotstove.model.cues import run_cue
 from hotstove.shell import signs
+from hotstove.shell.programs import INTERPRETERS, tool_name
 
 
 def fix(slip: Slip, run: Run, attempt: Attempt) -> Fix | None:
-    if slip.age > 4 or not attempt.clean or run.program != slip.run.program:
+    if slip.age > 4 or not attempt.clean:
+        return None
+    if slip.phrase in (signs.EQUALS, signs.RESERVED):
+        return _zsh(slip) if run.name in slip.programs else None
+    if tool_name(run.program) != tool_name(slip.run.program):
         return None
     if slip.multiline and slip.word == "" and slip.kind == signs.WRONG_ARGUMENT and not attempt.multiline:
         return _one_line(slip)
@@ -16,7 +21,17 @@ def fix(slip: Slip, run: Run, attempt: Attempt) -> Fix | None:
         return None
     if slip.bang and not any("!" in word for word in run.argv):
         return _no_bang()
-    return _script(slip, run) if slip.run.inline else None
+    return _script(slip, run) if slip.run.inline and slip.run.program in INTERPRETERS else None
+
+
+def _zsh(slip: Slip) -> Fix:
+    if slip.phrase == signs.EQUALS:
+        text = "The shell here is zsh, which takes an unquoted word such as `===` for a command; quote it."
+    else:
+        text = (
+            f"The shell here is zsh, where the variable {code([slip.word])} is read-only; use another name."
+        )
+    return Fix(text=text, subject="", remedy="zsh", works=Form(), score=0.8)
 
 
 def _one_line(slip: Slip) -> Fix:
@@ -27,7 +42,7 @@ def _one_line(slip: Slip) -> Fix:
         remedy="one line",
         shared=True,
         works=Form(),
-        score=0.6,
+        score=0.7,
     )
 
 
@@ -55,13 +70,17 @@ def _script(slip: Slip, run: Run) -> Fix | None:
         return None
     option = [word for word in failed.argv[1:4] if word in ("-c", "-e", "--eval", "--jq")][:1]
     name = code([*failed.head, *option])
-    size = "A multi-line script" if failed.multiline else "An inline script"
-    what = "Backslashes in a script" if slip.backslashes else size
+    if failed.multiline:
+        problem = f"A multi-line script given to {name} breaks here"
+    elif slip.backslashes:
+        problem = f"Backslashes in an inline script for {name} get mangled here"
+    else:
+        problem = f"Quoting in an inline script for {name} breaks easily"
     return Fix(
-        text=f"{what} given to {name} can be mangled on the way here; {advice}.",
+        text=f"{problem}; {advice}.",
         subject=name,
         remedy="script file",
         works=form([failed.program], option) if option else Form(),
         cues=(run_cue(failed.program),),
-        score=0.6,
+        score=0.7,
     )

@@ -7,38 +7,17 @@ from hotstove.detectors.cli.records import ROOT, Attempt, Fix, Run, Slip
 from hotstove.detectors.cli.wording import code, complaint, outline, subject
 from hotstove.shell import signs
 from hotstove.shell.commands import is_absolute
+from hotstove.shell.programs import FILE_TOOLS, word_set
 from hotstove.shell.steps import marks
 
-_INSTALLS = frozenset(
-    ["add", "bootstrap", "ci", "deps", "download", "get", "i", "install", "sync", "tidy", "vendor", "venv"]
+_INSTALLS = word_set("add bootstrap ci deps download get i install sync tidy vendor venv")
+_PREPARES = _INSTALLS | word_set(
+    "activate build clean codegen compile configure gen generate init login migrate prepare rebuild setup "
+    "start submodule up use"
 )
-_PREPARES = _INSTALLS | frozenset(
-    [
-        "activate",
-        "build",
-        "clean",
-        "codegen",
-        "compile",
-        "configure",
-        "gen",
-        "generate",
-        "init",
-        "login",
-        "migrate",
-        "prepare",
-        "rebuild",
-        "setup",
-        "start",
-        "submodule",
-        "up",
-        "use",
-    ]
-)
-_PREPARING_PROGRAMS = frozenset([".", "chmod", "export", "mkdir", "rm", "source", "unset"])
-_GIT_PREPARES = frozenset(["config", "fetch", "pull", "stash", "submodule"])
-_FOR_THE_MACHINE = frozenset(
-    ["-g", "--global", "apk", "apt", "apt-get", "brew", "choco", "dnf", "pipx", "rustup", "winget"]
-)
+_PREPARING_PROGRAMS = word_set(". chmod export mkdir open rm source unset")
+_GIT_PREPARES = word_set("config fetch pull push rebase stash submodule")
+_FOR_THE_MACHINE = word_set("-g --global apk apt apt-get brew choco dnf pipx rustup winget")
 _LACKS = (signs.COMMAND_NOT_FOUND, signs.MISSING_DEPENDENCY)
 _NOT_FOR_SETUP = (signs.UNKNOWN_FLAG, signs.WRONG_SYNTAX, signs.WRONG_DIRECTORY, signs.TIMEOUT)
 
@@ -50,11 +29,20 @@ def prepares(run: Run) -> bool:
     return run.program in _PREPARING_PROGRAMS or (run.acts and not _PREPARES.isdisjoint(names))
 
 
+def may_set_up(slip: Slip, run: Run) -> bool:
+    """When the error itself says that something is missing, a step of any name may have supplied it."""
+    named = run.acts and not run.inline and run.program not in ("git", "gh", *FILE_TOOLS)
+    return prepares(run) or (slip.kind == signs.MISSING_DEPENDENCY and named and run.head != slip.run.head)
+
+
 def fix(slip: Slip, run: Run, attempt: Attempt) -> Fix | None:
     if slip.kind in _NOT_FOR_SETUP or not _is_retry(slip, run, attempt):
         return None
     earlier = [step for step in attempt.runs[: attempt.runs.index(run)] if step.name not in slip.programs]
-    steps = [step for step in [*slip.since, *earlier] if prepares(step) and _could_mend(slip, step)]
+    tried = [step for step in [*slip.since, *earlier] if _could_mend(slip, step)]
+    steps = [step for step in tried if prepares(step)]
+    if not steps and attempt.clean and not slip.edited and run.words == slip.run.words:
+        steps = [step for step in tried if may_set_up(slip, step)]
     if not steps:
         return None
     step = (
@@ -62,10 +50,12 @@ def fix(slip: Slip, run: Run, attempt: Attempt) -> Fix | None:
         if slip.kind == signs.COMMAND_NOT_FOUND
         else steps[-1]
     )
-    return _clearing(slip, step) if step.program == "rm" else _preparing(slip, step)
+    return _clearing(slip, step) if step.program == "rm" else _preparing(slip, step, attempt.branch)
 
 
 def _is_retry(slip: Slip, run: Run, attempt: Attempt) -> bool:
+    if run.words[0] != slip.run.words[0] and run.head == slip.run.head:
+        return False  # It is now launched another way, and that is the lesson.
     if slip.kind in _LACKS:
         return (
             run.acts and run.program == slip.run.program and not prepares(run)
@@ -80,7 +70,9 @@ def _could_mend(slip: Slip, step: Run) -> bool:
         return False
     if step.program == "git":
         # Tests that pass once the work is stashed were failing because of that work.
-        return slip.run.program in ("git", "gh") or "submodule" in step.head
+        return slip.kind == signs.REFUSED or not {"config", "fetch", "submodule"}.isdisjoint(step.head)
+    if slip.kind == signs.COMMAND_NOT_FOUND and not slip.word and "build" in step.head:
+        return False
     if step.program in ("mkdir", "chmod"):
         return slip.kind in (signs.WRONG_PATH, signs.PERMISSION_DENIED, signs.COMMAND_NOT_FOUND)
     return step.program != "rm" or (not slip.edited and bool(_cleared(step)))
@@ -108,11 +100,11 @@ def _clearing(slip: Slip, step: Run) -> Fix | None:
         shared=True,
         works=form(["rm", place]),
         by=step,
-        score=0.55,
+        score=0.65,
     )
 
 
-def _preparing(slip: Slip, step: Run) -> Fix:
+def _preparing(slip: Slip, step: Run, branch: str) -> Fix:
     installs = not _INSTALLS.isdisjoint(step.head)
     named = operands(step) if installs or len(step.head) == 1 else []
     where = (
@@ -123,12 +115,14 @@ def _preparing(slip: Slip, step: Run) -> Fix:
     in_one_call = step.program in (".", "source", "export", "unset")
     how = "in the same call" if in_one_call else "first"
     once = not _FOR_THE_MACHINE.isdisjoint(step.words) or "add" in step.head
+    problem = complaint(slip).removesuffix(" here")
     return Fix(
-        text=f"If {complaint(slip).removesuffix(' here')}, run {code(outline(step, step.argv))}{where} {how}.",
+        text=f"If {problem}, run {code(outline(step, step.argv, branch))}{where} {how}.",
         subject=subject(slip),
         remedy=" ".join(["setup", step.program, *step.head[1:][-1:], *named[:2]]),
         shared=True,
+        wide=slip.kind == signs.MISSING_DEPENDENCY and not named,
         works=form([*step.head, *named[:1]]),
         by=step,
-        score=0.4 if once else 0.5 if slip.kind == signs.UNEXPLAINED else 0.8,
+        score=0.4 if once else 0.55 if slip.kind == signs.UNEXPLAINED else 0.8,
     )

@@ -25,10 +25,12 @@ def fix(slip: Slip, run: Run, attempt: Attempt) -> Fix | None:
         return None
     if slip.kind in _NO_SUCH_THING and slip.word:
         score = _as_replacement(slip, run, attempt)
-    elif slip.kind in _LACKS and attempt.clean and run.program == failed.program and run.acts:
+    elif slip.kind in _LACKS and attempt.clean and run.acts and len(run.head) > 1 and not prepares(run):
         task = failed.head[-1]
         covers = akin(task, run.head[-1]) or task in attempt.echo.split()
-        score = 0.6 if covers and len(failed.head) > 1 and task != run.head[-1] and not prepares(run) else 0
+        score = 0.7 if covers and len(operands(run)) <= len(operands(failed)) else 0
+    elif slip.kind in (signs.REFUSED, signs.UNEXPLAINED, signs.TIMEOUT):
+        score = _as_detour(slip, run, attempt)
     else:
         return None
     if not score:
@@ -36,10 +38,13 @@ def fix(slip: Slip, run: Run, attempt: Attempt) -> Fix | None:
     added = only_in(run.argv, failed.argv) if slip.kind in _NO_SUCH_THING else []
     valued = [flag for flag, following in pairwise(run.argv) if following in added and not is_flag(following)]
     keep = only_in(flags(added), valued)[:2]
+    method = [word for word in run.argv if word in ("PATCH", "POST", "PUT", "DELETE")]
+    keep += [word for word in run.argv if method and word in ("-X", "--method", *method)]
     return Fix(
         text=f"{complaint(slip)}; use {code(outline(run, keep))}.",
         subject=subject(slip),
         remedy=" ".join(run.head),
+        instead=code(outline(run, keep)),
         shared=slip.kind == signs.UNKNOWN_SUBCOMMAND,
         works=form(run.head),
         fails=failing_form(slip, only_in(run.head, failed.words)),
@@ -62,4 +67,29 @@ def _as_replacement(slip: Slip, run: Run, attempt: Attempt) -> float:
         return 0.75 if same_program or same_target else 0.45 if slip.tries == 0 else 0
     if failed.acts and not run.acts and slip.kind == signs.COMMAND_NOT_FOUND:
         return 0
-    return 0.65 if same_target and attempt.clean and slip.age <= 2 and not prepares(run) else 0
+    if (
+        slip.kind == signs.COMMAND_NOT_FOUND
+        and run.acts
+        and any(akin(slip.word, name) for name in run.head[1:])
+    ):
+        return 0 if prepares(run) else 0.75  # A task runner knows where the tool is.
+    return 0.7 if same_target and attempt.clean and slip.age <= 2 and prepares(run) == prepares(failed) else 0
+
+
+def _as_detour(slip: Slip, run: Run, attempt: Attempt) -> float:
+    """How sure it is that the step reached the same thing by another way."""
+    failed = slip.run
+    if slip.edited or slip.since or not attempt.clean or slip.tries > 1 or not run.acts or prepares(run):
+        return 0
+    if slip.kind == signs.REFUSED:
+        parts = {part for word in run.argv for part in word.split("/")}
+        return 0.75 if run.program == failed.program == "gh" and parts & set(operands(failed)) else 0
+    if slip.kind == signs.TIMEOUT:
+        return 0.7 if run.head[:-1] == failed.head and operands(run) == operands(failed) else 0
+    same_task = len(run.head) > 1 and failed.head[-1].endswith(run.head[-1])
+    if same_task and operands(run) in ([], operands(failed)) and failed.program not in ("git", "gh"):
+        return 0.6
+    # Another test runner on the same file.
+    files = {word for word in operands(failed) if "test" in word or "spec" in word}
+    runners = all("test" in each.name or "jest" in each.name for each in (run, failed))
+    return 0.6 if runners and run.program != failed.program and files & set(operands(run)) else 0

@@ -13,29 +13,36 @@ _NAME = r"[\w@./:-]+"
 
 def fix(slip: Slip, run: Run, attempt: Attempt) -> Fix | None:
     failed, wrong = slip.run, slip.word
-    if slip.kind != signs.WRONG_ARGUMENT or not wrong or slip.age > 5 or run.head != failed.head:
+    if (
+        slip.kind != signs.WRONG_ARGUMENT
+        or not wrong
+        or slip.age > 5
+        or run.head != failed.head
+        or run.argv[-1] == "--help"
+    ):
         return None
     text = " ".join(" ".join(run.argv).split())
     if wrong in [name.rstrip(":") for name in re.findall(_NAME, text)] or wrong in run.argv:
         return None
     label = (re.findall(r"[\w-]+", slip.lead) or [""])[-1]
     found = re.search(f"{re.escape(slip.lead)}({_NAME})", text) if slip.lead else None
+    lists = (flag for flag, value in pairwise(failed.argv) if is_flag(flag) and wrong in value.split(","))
+    option = next(lists, "")
     if found and found[1] not in " ".join(failed.argv[1:]).replace(wrong, "").replace(",", " ").split():
-        role = f" as {code([label])}" if label not in run.head and "," not in slip.lead else ""
+        # A name that stands alone after its label was a guess, and the next guess will be another.
+        guessed = (is_flag(label) or slip.lead.strip() != label) and "," not in slip.lead
+        role = f" as {code([label])}" if guessed else f" in {code([option])}" if option else ""
         return Fix(
             text=f"{complaint(slip)}{role}; use {code([found[1]])}.",
             subject=subject(slip),
             remedy=f"{run.program} value {found[1].partition('/')[0]}",
-            shared=bool(role),
-            wide=bool(role),
+            shared=guessed,
+            wide=guessed,
             works=form([*run.head, found[1]]),
             score=0.75 if role else 0.5,
         )
     if label not in text and likeness(run.argv, failed.argv) < 0.5:
         return None
-    option = next(
-        (flag for flag, value in pairwise(failed.argv) if is_flag(flag) and wrong in value.split(",")), ""
-    )
     place = f" in {code([option])}" if option else f" on {code([label])}" if "(" in slip.lead else ""
     if not place and not any(wrong in word and wrong != word for word in failed.argv):
         return None  # One of several operands, which was wrong only on that day.
@@ -44,5 +51,5 @@ def fix(slip: Slip, run: Run, attempt: Attempt) -> Fix | None:
         subject=subject(slip),
         remedy="omit",
         works=form([*run.head, option or label], [wrong]),
-        score=0.6,
+        score=0.7,
     )
