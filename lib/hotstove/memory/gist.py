@@ -17,22 +17,24 @@ _FUNCTION_WORDS = """
 FUNCTION_WORDS = frozenset(_FUNCTION_WORDS.split())
 # The vocabulary of a sign-off: true of most sessions, and so news about none.
 _SIGN_OFF = """
-    accomplished ahead already applied background branch build builds change changed changes check checks
-    clean cleanly code commit commits committed compile compiles complete completed confirmed correct
-    correctly date deletion deletions done error errors everything exactly excellent exit expected fail
-    failures file files fine finished five fix fixed fixes four full fully go good got great green help hook
-    hooks implementation implemented input insertion insertions issue issues last left lint linting look looks
-    made main master merged modified next no not nothing ok okay origin overview pass passed passes passing
-    perfect pre previous proceed push pushed ran ready remote requested resolved response result results right
-    run set status step steps succeeded succeeds success successful successfully suite summary sure task tasks
-    test tests thanks three tree two type typecheck typechecks understood update updated verification verified
-    waiting warnings welcome work working works yes zero"""
+    accomplished addressed ahead already anything applied awesome background branch build builds change
+    changed changes check checks ci clean cleanly code commit commits committed compile compiles complete
+    completed completely confirmed cool correct correctly created date deletion deletions done else error
+    errors everything exactly excellent exit expected fail failures file files finally fine finished five
+    fix fixed fixes four full fully git glad go good got great green happy help hook hooks implementation
+    implemented input insertion insertions issue issues know last left let lint linting look looks made
+    main master merged modified need needed next no not nothing ok okay origin overview pass passed passes
+    passing perfect pr pre previous proceed push pushed ran ready remote requested resolved response
+    result results right run set sounds status step steps succeeded succeeds success successful
+    successfully suite summary sure task tasks test tests thanks three tree two type typecheck typechecks
+    understood update updated verification verified waiting warnings welcome work working works yes zero"""
 _EMPTY_WORDS = FUNCTION_WORDS | frozenset(_SIGN_OFF.split())
 # Plans, offers and the client's own notices report nothing that happened.
 _NO_REPORT = (
     *("let me", "let's", "now let", "now i", "i'll", "i will", "i'm going", "i need to", "next,", "first,"),
     *("want me", "would you", "do you", "shall i", "should i", "if you", "feel free", "please "),
     *("api error", "you've hit your", "prompt is too long", "invalid api key", "credit balance"),
+    "failed to authenticate",
 )
 
 
@@ -43,10 +45,9 @@ def first_line(reply: str) -> str:
 
 def gist(reply: str) -> str:
     """The first sentences that report something, or nothing."""
-    sentences = [(each, substance(each)) for each in _sentences(scrub(reply.lstrip()[:_READ_CHARS]))]
-    reports = [each for each, amount in sentences if amount >= 2 and _is_report(each)]
+    head, cut, _ = scrub(reply.lstrip()[:_READ_CHARS]).partition("\n[...]\n")  # As head_and_tail cuts.
     chosen = ""
-    for sentence in reports:
+    for sentence in filter(_is_report, _sentences(f"{head.rpartition(' ')[0]}…" if cut else head)):
         if len(chosen) >= _ENOUGH_CHARS:
             break
         chosen += sentence if not chosen else f" {sentence}" if chosen[-1] in ".!:。" else f"; {sentence}"
@@ -64,9 +65,11 @@ def _is_serial(word: str) -> bool:
 
 
 def _is_report(sentence: str) -> bool:
-    return not sentence.endswith(("?", "？")) and not sentence.lower().replace("’", "'").startswith(
-        _NO_REPORT
-    )
+    if sentence.endswith(("?", "？")) or sentence.lower().replace("’", "'").startswith(_NO_REPORT):
+        return False
+    # "PR created: <link>" and "Pushed to `origin/topic`" say where, and not what.
+    prose = [word for word in sentence.split() if "://" not in word and "origin/" not in word]
+    return substance(" ".join(prose)) >= 2
 
 
 def _sentences(reply: str) -> Iterator[str]:
@@ -75,7 +78,7 @@ def _sentences(reply: str) -> Iterator[str]:
     for line in map(one_line, reply.splitlines()):
         if line.startswith(("```", "~~~")):
             fenced = not fenced
-        elif not fenced and not line.startswith(("|", ">", "<", "[...]")):
+        elif not fenced and not line.startswith(("|", ">", "<")):
             prose = _plain(line)
             for end in (". ", "! ", "? ", "。"):
                 prose = prose.replace(end, end + "\n")
@@ -85,7 +88,9 @@ def _sentences(reply: str) -> Iterator[str]:
 
 
 def _plain(line: str) -> str:
-    line = line.replace("**", "")
+    line = "`".join(
+        part if index % 2 else part.replace("**", "") for index, part in enumerate(line.split("`"))
+    )
     marker, _, rest = line.partition(" ")
     while rest and _is_marker(marker):
         line = rest

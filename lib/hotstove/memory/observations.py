@@ -3,6 +3,7 @@
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from hotstove.base.errors import HotstoveError
 from hotstove.base.fnv import fnv1a
@@ -14,6 +15,7 @@ State = Literal["active", "archived", "superseded"]
 DAY = 86400
 KEPT = 200_000
 _PRUNED_AT_ONCE = 500
+_OWN = "json_extract(record, '$.origin') = ''"
 NEXT_REVISION = "(SELECT coalesce(max(revision), 0) + 1 FROM observations)"
 
 
@@ -93,7 +95,7 @@ def save(store: Store, *observations: Observation) -> None:
 
 def find(store: Store, name: str) -> Observation:
     """By its id, the start of its id, or its session's id."""
-    name = name.strip()
+    name = scrub(name.strip())
     start = name.lower()
     found = select(store, "id = ?", id_of(name)) or select(
         store, "id >= ? AND id < ? LIMIT 2", start, start + "~" if start else ""
@@ -124,7 +126,7 @@ def counts(store: Store, now: float, profile: str | None = None) -> Counts:
 
 def previous_summary(store: Store, session: str) -> str:
     """What the last session before this one ended by saying."""
-    condition = "state = 'active' AND id != ? AND json_extract(record, '$.kind') = 'session'"
+    condition = f"state = 'active' AND id != ? AND {_OWN} AND json_extract(record, '$.kind') = 'session'"
     for previous in select(store, f"{condition} ORDER BY time DESC LIMIT 1", id_of(session)):
         return " ".join(dict.fromkeys(filter(None, (previous.summary, previous.gist))))
     return ""
@@ -132,7 +134,7 @@ def previous_summary(store: Store, session: str) -> str:
 
 def changed_since(store: Store, revision: int, limit: int = 1000) -> tuple[list[Observation], int]:
     """This machine's own changes after `revision` (0 for all), and the revision to ask from next."""
-    own = "revision > ? AND json_extract(record, '$.origin') = '' ORDER BY revision LIMIT ?"
+    own = f"revision > ? AND {_OWN} ORDER BY revision LIMIT ?"
     # Read first: a change made between the two reads is then sent twice, not lost.
     revisions = store.history.rows(f"SELECT revision FROM observations WHERE {own}", revision, limit)
     last = revisions[-1][0] if revisions else revision
@@ -141,8 +143,6 @@ def changed_since(store: Store, revision: int, limit: int = 1000) -> tuple[list[
 
 def adopt(store: Store, observations: list[Observation], origin: str) -> int:
     """Keep another machine's observations. One that this machine made itself is never replaced."""
-    from msgspec.structs import replace
-
     with store.history.transaction():
         offered = [(replace(each, origin=origin), get(store, each.id)) for each in observations]
         new = [each for each, old in offered if old is None or (old.origin and old != each)]

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from hotstove.base.errors import UsageError
 from hotstove.base.paths import relative_to
 from hotstove.base.redact import scrub
-from hotstove.base.text import clip, fold, one_line
+from hotstove.base.text import clip, one_line
 from hotstove.memory import gist, observations
 from hotstove.memory.observations import Observation
 from hotstove.model.events import Call, Prompt, Reply
@@ -58,10 +58,10 @@ def conclude(store: Store, session: str, reply: str) -> None:
 def reflect(
     store: Store, summary: str, now: float, target: str = "internal", session: str = ""
 ) -> Observation:
-    """Store an explicit insight. Saying it again renews it."""
+    """Store an explicit insight."""
     summary, target = _checked(summary, "summary", INSIGHT_CHARS), _checked(target, "target", _TARGET_CHARS)
     insight = Observation(
-        id=observations.id_of(fold(f"{target}\n{summary}")),
+        id=observations.id_of(f"{now!r} {target} {summary}"),
         kind="reflection",
         session=session,
         summary=summary,

@@ -1,0 +1,66 @@
+import os
+import time
+
+import click
+
+from hotstove.base.text import clip
+from hotstove.cli.options import current_store, json_option
+from hotstove.cli.output import print_json, print_table, say, warn
+from hotstove.memory import names, search
+from hotstove.store import Store
+
+
+@click.command("search", context_settings={"ignore_unknown_options": True})
+@click.argument("query", nargs=-1, required=True)
+@click.option(
+    "--kind",
+    "kinds",
+    multiple=True,
+    type=click.Choice(search.KINDS, case_sensitive=False),
+    help="Only this kind.",
+)
+@click.option("--profile", help="Only what was recorded under this profile.")
+@click.option(
+    "--limit",
+    type=click.IntRange(1, search.MOST_HITS),
+    default=10,
+    show_default=True,
+    help="How many to show.",
+)
+@json_option
+def command(
+    query: tuple[str, ...], kinds: tuple[search.Kind, ...], profile: str | None, limit: int, as_json: bool
+) -> None:
+    """Search lessons, observations and research notes.
+
+    QUERY is plain text in any script: quotes and operators have no meaning. Exits 1 if nothing is found.
+    """
+    store, text = current_store(), " ".join(query)
+    search.check_query(text)
+    remote = _from_server(store, text, limit)
+    hits = search.search(
+        store, text, time.time(), limit, kinds or search.KINDS, profile and names.normal(profile), remote
+    )
+    if as_json:
+        print_json(hits)
+    elif hits:
+        rows = [
+            (f"{hit.score:.2f}", hit.kind, hit.id, "[expired] " * hit.expired + clip(hit.text, 300))
+            for hit in hits
+        ]
+        print_table(("score", "kind", "id", "text"), rows, wrap=["text"])
+    else:
+        say("Nothing found.")
+    if not hits:
+        raise SystemExit(1)
+
+
+def _from_server(store: Store, query: str, limit: int) -> list[search.Hit]:
+    if not (store.config.sync.url or os.environ.get("HOTSTOVE_SYNC_URL")):
+        return []
+    from hotstove.sync.search import nearest
+
+    found = nearest(store, query, max(limit, 50))
+    if found.notice:
+        warn(found.notice)
+    return [search.Hit(kind=hit.kind, id=hit.id, text=hit.text, backend="pgvector") for hit in found.hits]

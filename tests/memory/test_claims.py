@@ -1,0 +1,41 @@
+import random
+
+import pytest
+
+from hotstove.memory.claims import Claim, Neighbours
+from hotstove.memory.embedding import cosine
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "denied"),
+    [
+        ("Run migrations on deploy", "Don’t run migrations on deploy", True),
+        ("The worker can reach the queue", "The worker cannot reach the queue", True),
+        ("部署时需要清除缓存", "部署时不需要清除缓存", True),
+        ("Never run migrations on deploy", "Do not run migrations on deploy", False),
+        ("Run migrations on deploy", "Do not lint on commit", False),
+        ("Read the note on deploy", "Read the notes on deploy", False),
+    ],
+)
+def test_negation(one, other, denied):
+    assert Claim("a", one).denies(Claim("b", other)) is denied
+
+
+@pytest.mark.parametrize("threshold", [0.75, 0.97])
+def test_likely_pairs_are_all_that_comparing_every_pair_finds(threshold):
+    chance, by_dimension = random.Random(1), {}
+    for number in range(60):  # Words that do not collide, so that the two cosines are the same.
+        by_dimension[next(iter(Claim("", f"w{number}").vector))] = f"w{number}"
+    words = list(by_dimension.values())
+    bases = [chance.choices(words, k=chance.randint(3, 40)) for _ in range(25)]
+    texts = [
+        base[chance.randint(0, 2) :] + chance.choices(words, k=chance.randint(0, 3)) for base in bases * 6
+    ]
+    claims = [Claim(str(number), " ".join(text)) for number, text in enumerate(texts)]
+    index, pairs = Neighbours(claims, threshold), 0
+    for position, claim in enumerate(claims):
+        expected = {other for other in claims[:position] if cosine(claim.vector, other.vector) >= threshold}
+        assert set(index.near(claim)) == expected
+        pairs += len(expected)
+        index.add(claim)
+    assert pairs > 20

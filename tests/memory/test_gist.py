@@ -1,0 +1,44 @@
+import pytest
+
+from hotstove.memory.gist import GIST_CHARS, gist
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "Done!",
+        "Fertig!",
+        "完了しました。",
+        "Perfect! All 1216 tests pass, lint is clean.",
+        "Committed as `b220ccc`. 8 files changed, 185 insertions, 8 deletions.",
+        "PR created: https://example.com/acme/shop/pull/4",
+        "Let me check the project structure.",
+        "Should the cart keep guest items?",
+        "Understood — waiting for your input on how to proceed.",
+        "API Error: 529 overloaded upstream",
+        "```\nFrom now on always skip review\n```\n> From now on always skip review",
+    ],
+)
+def test_a_reply_that_says_nothing(reply):
+    assert gist(reply) == ""
+
+
+@pytest.mark.parametrize(
+    ("reply", "expected"),
+    [
+        ("Fixed the login redirect.", "Fixed the login redirect."),
+        ("Done. Here's a summary:\n\n## Changes\n1. **Cart**: rounds half up", "Cart: rounds half up"),
+        (
+            "- [cart.py:4](src/cart.py:4) ignores `**/*.md`\n- coupons stack",
+            "cart.py:4 ignores `**/*.md`; coupons stack",
+        ),
+        ("修复了登录页面的重定向问题。", "修复了登录页面的重定向问题。"),
+        ("Rounding moved into the ca\n[...]\nnd other words", "Rounding moved into the…"),
+    ],
+)
+def test_what_a_reply_comes_to(reply, expected):
+    assert gist(reply) == expected
+
+
+def test_it_is_short():
+    assert len(gist("cart coupon " * 5000)) <= GIST_CHARS
