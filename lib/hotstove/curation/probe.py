@@ -32,11 +32,11 @@ class Gap(Struct):
     last_asked: float
 
 
-def probe(store: Store, question: str, now: float, limit: int = 10) -> list[Hit]:
+def probe(store: Store, question: str, now: float, limit: int = 10, record_gap: bool = True) -> list[Hit]:
     """Best first. A miss is recorded as a gap."""
     question = _question(question)
     hits = _Shelf(lessons.all_lessons(store)).answers(question)[:limit]
-    if not hits:
+    if record_gap and not hits:
         with store.history.transaction():
             store.history.write(
                 "INSERT INTO gaps VALUES (?, ?, 1, ?) ON CONFLICT (topic)"

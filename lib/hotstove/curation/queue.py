@@ -1,19 +1,21 @@
 """The review queue: findings that become lessons only when a person says so."""
 
+from msgspec import field
 from msgspec.structs import asdict, replace
 
 from hotstove.base.errors import HotstoveError, UsageError
 from hotstove.model.finding import SEVERITIES, Pattern
 from hotstove.model.lesson import Lesson, Trigger
 from hotstove.pipeline import keeping
-from hotstove.store import Store, decisions, findings, lessons
+from hotstove.store import Store, decisions, findings, guards, lessons
 from hotstove.store.decisions import Decision
 
 CONTRADICTION = "contradiction"
 
 
 class Item(Pattern, kw_only=True):
-    rivals: list[Lesson] = []  # Lessons that contradict each other. Such an item proposes no lesson.
+    # Two lessons that contradict each other. Such an item proposes no lesson of its own.
+    rivals: list[Lesson] = field(default_factory=list)
 
 
 def waiting(store: Store) -> list[Item]:
@@ -64,7 +66,7 @@ def settle(store: Store, id: str, winner: str, now: float) -> Lesson:
     if len(losers) != 1:
         ids = " or ".join(each.id for each in item.rivals)
         raise UsageError(f"{winner!r} is neither side of {item.id}.", f"Give {ids}.")
-    loser = lessons.forget(store, losers[0].id, now)
+    loser = _forget(store, losers[0].id, now)
     findings.mark(store, [item.id], "kept")
     return loser
 
@@ -76,8 +78,14 @@ def dismiss(store: Store, id: str, now: float) -> Item:
     decisions.record(store, Decision("dismiss", item.id, now, detail))
     stand_in = keeping.by_origin(lessons.all_lessons(store)).get(item.id)
     if stand_in and stand_in.confidence == "tentative":
-        lessons.forget(store, stand_in.id, now)
+        _forget(store, stand_in.id, now)
     return item
+
+
+def _forget(store: Store, id: str, now: float) -> Lesson:
+    lesson = lessons.forget(store, id, now)
+    guards.remove(store, lesson.id)
+    return lesson
 
 
 def _contradictions(store: Store, patterns: list[Pattern]) -> list[Item]:

@@ -22,7 +22,7 @@ _TRIGGER_VALUES = 3
 
 def terms(text: str) -> set[str]:
     """Stems of its uncommon words. In a script without spaces, each pair of letters stands for a word."""
-    found = set()
+    found: set[str] = set()
     for unspaced, run in groupby(words(fold(text)), key=lambda word: is_unspaced(word[0])):
         if unspaced:
             found.update(map("".join, pairwise(run)))

@@ -23,17 +23,22 @@ def keep(store: Store, patterns: list[Pattern], read: bool, now: float) -> Kept:
     if read:
         accept(store, patterns, now)
         return Kept(patterns, [])
-    from_commands = [each for each in patterns if each.detector == "cli"]
-    waiting = [each for each in patterns if each.detector != "cli"]
-    if from_commands:
-        mined.keep(store, [each.id for each in from_commands])
+    waiting = [each for each in patterns if _needs_a_reader(each)]
     findings.mark(store, [each.id for each in waiting], "queued")
     known = by_origin(lessons.all_lessons(store))
-    unquoted = [
-        replace(each, lesson=text) for each in waiting if each.id not in known and (text := _unquoted(each))
-    ]
-    lessons.add_many(store, [replace(_lesson(each), confidence="tentative") for each in unquoted], now)
-    return Kept(from_commands + unquoted, waiting)
+    stored = [each for each in fit_unread(patterns) if each.id not in known]
+    if mined_ids := [each.id for each in stored if each.detector == "cli"]:
+        mined.keep(store, mined_ids)
+    written = [each for each in stored if each.detector != "cli"]
+    lessons.add_many(store, [replace(_lesson(each), confidence="tentative") for each in written], now)
+    findings.mark(store, [each.id for each in written if not _needs_a_reader(each)], "kept")
+    return Kept(stored, waiting)
+
+
+def fit_unread(patterns: list[Pattern]) -> list[Pattern]:
+    """Those that may be stored though nobody has read them, in the words that may be stored."""
+    worded = [replace(each, lesson=_unquoted(each)) if _needs_a_reader(each) else each for each in patterns]
+    return [each for each in worded if each.lesson]
 
 
 def accept(store: Store, patterns: list[Pattern], now: float) -> list[Lesson]:
@@ -87,6 +92,10 @@ def by_origin(listed: list[Lesson]) -> dict[str, Lesson]:
     """By the id of the pattern that each came from."""
     tags = ((tag, lesson) for lesson in listed for tag in lesson.tags)
     return {tag.removeprefix(_ORIGIN): lesson for tag, lesson in tags if tag.startswith(_ORIGIN)}
+
+
+def _needs_a_reader(pattern: Pattern) -> bool:
+    return getattr(digest.detectors().get(pattern.detector), "NEEDS_A_READER", False)
 
 
 def _unquoted(pattern: Pattern) -> str:

@@ -1,17 +1,18 @@
 import os
 import time
+from collections import Counter
 from contextlib import nullcontext
 
 import click
 import msgspec
-from rich.console import Console
-from rich.progress import Progress
 
 from hotstove.base.discovery import module_names
 from hotstove.base.errors import Unavailable, UsageError
 from hotstove.base.text import counted
+from hotstove.cli import patterns, watching
 from hotstove.cli.options import current_store, dry_run_option, json_option
-from hotstove.cli.output import at_terminal, print_json, print_table, say, warn
+from hotstove.cli.output import at_terminal, print_json, say, warn
+from hotstove.curation import echoes
 from hotstove.model.finding import Pattern
 from hotstove.pipeline import keeping, transcripts
 from hotstove.pipeline.scan import Scan, rehearsal, scan
@@ -19,21 +20,34 @@ from hotstove.pipeline.transcripts import Transcript
 from hotstove.store import Store
 
 _DETECTORS = module_names("hotstove.detectors")
+_DETECTOR = click.Choice([*_DETECTORS, "all"], case_sensitive=False)
 _FOLDER = click.Path(exists=True, file_okay=False)
 Job = tuple[Store, list[Transcript]]
+
+
+class Outcome(msgspec.Struct):
+    stored: list[str] = []
+    queued: list[str] = []
+    echoes: dict[str, int] = {}  # How many entries each echo file gained.
 
 
 @click.command("learn")
 @click.option(
     "--since", default="7", metavar="DAYS", show_default=True, help="How far back to look, or `all`."
 )
-@click.option("--detector", type=click.Choice([*_DETECTORS, "all"]), default="all", help="What to look for.")
+@click.option("--detector", type=_DETECTOR, default="all", help="What to look for.")
 @click.option("--project", type=_FOLDER, metavar="PATH", help="Learn for this project, not the current one.")
 @click.option("--all-projects", is_flag=True, help="Learn for every project that has history.")
 @click.option(
     "--from", "folder", type=_FOLDER, metavar="DIR", help="Take these transcripts as the project's."
 )
-@click.option("--yes", "-y", is_flag=True, help="Store what is found without asking.")
+@click.option("--yes", "-y", is_flag=True, help="Store without asking. What quotes prose awaits `review`.")
+@click.option("--accept", multiple=True, metavar="ID", help="Store this row, which a person has read.")
+@click.option("--reword", multiple=True, nargs=2, metavar="ID TEXT", help="As --accept, in these words.")
+@click.option("--echoes", "echoing", is_flag=True, help="Also append what is kept to .rune/echoes/.")
+@click.option("--watch", is_flag=True, help="Note reverts and failed calls as they happen.")
+@click.option("--unwatch", is_flag=True, help="Stop watching, and drop what was noted.")
+@click.option("--session", metavar="ID", help="The session to watch or unwatch, if not the one this runs in.")
 @dry_run_option
 @json_option
 def command(
@@ -43,44 +57,56 @@ def command(
     all_projects: bool,
     folder: str | None,
     yes: bool,
+    accept: tuple[str, ...],
+    reword: tuple[tuple[str, str], ...],
+    echoing: bool,
+    watch: bool,
+    unwatch: bool,
+    session: str | None,
     dry_run: bool,
     as_json: bool,
 ) -> None:
     """Find lessons in this project's history.
 
-    It lists what it found and asks once. Without a terminal it stores nothing unless you give --yes.
+    It lists what it found and asks once. Without a terminal it stores nothing unless you give --yes, or
+    ids from --json to --accept. Inside a session --watch covers that session alone; from a plain terminal,
+    every session of the project.
     """
-    now = time.time()
-    start = _start(since, now)
-    detectors = _DETECTORS if detector == "all" else [detector]
+    now, picking = time.time(), bool(accept or reword)
+    if watch or unwatch:
+        if (watch and unwatch) or all_projects or folder or picking or echoing:
+            raise UsageError("--watch and --unwatch go only with --session and --project.", "Run it alone.")
+        watching.switch(current_store(project), watch, session, dry_run, as_json, now)
+        return
+    if session is not None:
+        raise UsageError("--session says whom to watch.", "Add --watch or --unwatch.")
+    if picking and (yes or all_projects):
+        raise UsageError("--accept and --reword do not go with --yes or --all-projects.", "Give one of them.")
+    start, detectors = _start(since, now), _DETECTORS if detector == "all" else [detector]
     jobs = _jobs(project, all_projects, folder, start)
     storing = yes and not dry_run
     scans = _scan_all(jobs, detectors, start, now, rehearse=not storing)
     if not as_json:
-        _show(jobs, scans)
+        patterns.show(scans, [store.project.label for store, _ in jobs])
     rows = [pattern for result in scans for pattern in result.patterns]
-    new = [pattern for pattern in rows if pattern.state != "kept"]
-    asking = bool(new) and not (yes or dry_run or as_json) and at_terminal()
-    chosen = _ask(rows) if asking else new if storing else []
-    if not (storing or dry_run) and (chosen or not (new or all_projects)):
+    undecided = echoing or any(pattern.state != "kept" for pattern in rows)
+    asking = bool(rows) and undecided and not (yes or picking or dry_run or as_json) and at_terminal()
+    if picking:
+        chosen = patterns.named(rows, accept, dict(reword))
+    else:
+        chosen = patterns.ask(rows) if asking else rows if yes or dry_run else []
+    if not (storing or dry_run) and (chosen or not (undecided or all_projects)):
         _scan_all(jobs, detectors, start, now, rehearse=False)
-    kept = [
-        keeping.keep(
-            store, [each for each in result.patterns if each in chosen], asking and not all_projects, now
-        )
-        for (store, _), result in zip(jobs, scans, strict=True)
-    ]
-    stored, queued = [each for k in kept for each in k.stored], [each for k in kept for each in k.queued]
+    # One yes to the rows of every project on the machine, as at installation, is no reading of them.
+    read = not yes and not all_projects
+    outcome = Outcome()
+    for (store, _), result in zip(jobs, scans, strict=True):
+        own = [each for each in chosen if picking or each in result.patterns]
+        _keep(store, own, read, echoing, dry_run, now, outcome)
     if as_json:
-        print_json(_report(scans) | {"stored": [p.id for p in stored], "queued": [p.id for p in queued]})
-    elif chosen:
-        waiting = (
-            f" {counted(len(queued), 'finding')} drawn from prose await `hotstove review`." if queued else ""
-        )
-        say(f"Stored {counted(len(stored), 'lesson')}.{waiting}")
+        print_json(_totals(scans) | msgspec.structs.asdict(outcome))
     elif rows:
-        hint = "" if asking or dry_run else " Run it at a terminal, or with --yes, to keep these."
-        say(f"Nothing was stored.{hint}" if new else "All of these are stored already.")
+        _summarise(outcome, dry_run, unasked=undecided and not (asking or picking or yes))
 
 
 def _start(since: str, now: float) -> float:
@@ -108,6 +134,9 @@ def _jobs(project: str | None, all_projects: bool, folder: str | None, start: fl
 
 
 def _scan_all(jobs: list[Job], detectors: list[str], start: float, now: float, rehearse: bool) -> list[Scan]:
+    from rich.console import Console
+    from rich.progress import Progress
+
     console = Console(stderr=True)
     scans = []
     with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
@@ -115,64 +144,54 @@ def _scan_all(jobs: list[Job], detectors: list[str], start: float, now: float, r
         task = progress.add_task("Reading history", total=total)
         for store, found in jobs:
             with rehearsal(store) if rehearse else nullcontext(store) as target:
-                scans.append(
-                    scan(target, found, detectors, start, now, lambda size: progress.advance(task, size))
-                )
+                result = scan(target, found, detectors, start, now, lambda size: progress.advance(task, size))
+                result.patterns = keeping.undecided(target, result.patterns)
+            scans.append(result)
     return scans
 
 
-def _report(scans: list[Scan]) -> dict[str, object]:
+def _keep(
+    store: Store,
+    chosen: list[Pattern],
+    read: bool,
+    echoing: bool,
+    dry_run: bool,
+    now: float,
+    outcome: Outcome,
+) -> None:
+    new = [each for each in chosen if each.state != "kept"]
+    kept = keeping.Kept(new if read else keeping.fit_unread(new), [])
+    if not dry_run:
+        kept = keeping.keep(store, new, read, now)
+        outcome.stored += [each.id for each in kept.stored]
+        outcome.queued += [each.id for each in kept.queued]
+    if echoing:
+        accepted = kept.stored + [each for each in chosen if each.state == "kept"]
+        gained = echoes.append(store, list(map(echoes.of_pattern, accepted)), now, dry_run)
+        outcome.echoes = dict(Counter(outcome.echoes) + Counter(gained))
+
+
+def _totals(scans: list[Scan]) -> dict[str, object]:
     totals: dict[str, object] = {}
     for name, empty in msgspec.structs.asdict(Scan()).items():
         totals[name] = sum((getattr(result, name) for result in scans), empty)
     return totals
 
 
-def _show(jobs: list[Job], scans: list[Scan]) -> None:
-    for problem in (problem for result in scans for problem in result.problems):
-        warn(problem)
-    skipped = sum(result.skipped_lines for result in scans)
-    note = f" ({counted(skipped, 'unreadable line')} skipped)" if skipped else ""
-    say(f"Scanned {counted(sum(result.sessions for result in scans), 'session')}{note}.")
-    found = [
-        (store, each) for (store, _), result in zip(jobs, scans, strict=True) for each in result.patterns
-    ]
-    if not found:
-        say("No patterns found.")
-        return
-    rows = [
-        (number, store.project.label, each.type, each.subject, _wording(each), f"{each.score:.2f}")
-        for number, (store, each) in enumerate(found, 1)
-    ]
-    headers = ("#", "project", "type", "tool or id", "pattern", "score")
-    if len(jobs) == 1:
-        headers, rows = headers[:1] + headers[2:], [row[:1] + row[2:] for row in rows]  # type: ignore[assignment,misc]
-    print_table(headers, rows, wrap=["tool or id", "pattern"])
-
-
-def _wording(pattern: Pattern) -> str:
-    """What would be stored, so that a yes is a yes to these words."""
-    return pattern.lesson + (" (stored)" if pattern.state == "kept" else "")
-
-
-def _ask(rows: list[Pattern]) -> list[Pattern]:
-    def picked(answer: str) -> list[Pattern]:
-        answer = answer.strip().lower()
-        if answer in ("y", "yes", "all", "n", "no", "none"):
-            return rows if answer[0] != "n" else []
-        numbers: set[int] = set()
-        for part in answer.replace(",", " ").split():
-            first, _, last = part.partition("-")
-            if not (
-                first.isdecimal()
-                and (last or first).isdecimal()
-                and 1 <= int(first) <= int(last or first) <= len(rows)
-            ):
-                raise click.BadParameter(f"answer y, n, or rows from 1 to {len(rows)}, like 1,3-5.")
-            numbers.update(range(int(first), int(last or first) + 1))
-        return [row for number, row in enumerate(rows, 1) if number in numbers]
-
-    chosen: list[Pattern] = click.prompt(
-        "Keep these? (y, n, or rows like 1,3-5)", default="n", value_proc=picked
-    )
-    return [pattern for pattern in chosen if pattern.state != "kept"]
+def _summarise(outcome: Outcome, dry_run: bool, unasked: bool) -> None:
+    if outcome.stored:
+        say(f"Stored {counted(len(outcome.stored), 'lesson')}.")
+    elif dry_run:
+        say("Dry run: nothing was stored.")
+    else:
+        say("Nothing new was stored." + " Run it at a terminal, or with --yes, to keep these." * unasked)
+    if outcome.queued:
+        say(f"Left {counted(len(outcome.queued), 'finding')} drawn from prose for `hotstove review`.")
+    if pointers := set(outcome.stored) & set(outcome.queued):
+        say(
+            f"Until then, {counted(len(pointers), 'lesson')} will point to such a finding without quoting it."
+        )
+    for path, count in outcome.echoes.items():
+        say(
+            f"{'Would add' if dry_run else 'Added'} {count} {'entry' if count == 1 else 'entries'} to {path}."
+        )

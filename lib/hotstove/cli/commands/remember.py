@@ -1,0 +1,51 @@
+import time
+
+import click
+
+from hotstove.base.errors import UsageError
+from hotstove.cli.options import current_store, json_option
+from hotstove.cli.output import print_json, print_table, say
+from hotstove.curation import remember
+from hotstove.store import Store
+
+
+@click.command("remember")
+@click.argument("text", nargs=-1, metavar="TEXT")
+@click.option("--list", "listing", is_flag=True, help="List the remembered facts.")
+@click.option("--remove", metavar="ID", help="Drop a fact.")
+@json_option
+def command(text: tuple[str, ...], listing: bool, remove: str | None, as_json: bool) -> None:
+    """Keep a fact that every session is told.
+
+    Use it for what holds whatever the task, such as "The default branch is trunk." Facts share 600
+    characters and cost that room in every session. Advice that matters only for some command, file
+    or topic is a lesson: `hotstove add` gives it a trigger, and it is silent until then.
+    """
+    if bool(text) + listing + (remove is not None) != 1:
+        raise UsageError(
+            "Give one of TEXT, --list and --remove.", "For example: hotstove remember 'CI uses Go'"
+        )
+    store = current_store()
+    if listing:
+        _list(store, as_json)
+        return
+    if remove is not None:
+        fact = remember.remove(store, remove, time.time())
+        message = f"Removed {fact.id}."
+    else:
+        fact, new = remember.remember(store, " ".join(text), time.time())
+        message = f"Remembered {fact.id}: it opens every session." if new else f"{fact.id} is already there."
+    if as_json:
+        print_json(fact)
+    else:
+        say(message)
+
+
+def _list(store: Store, as_json: bool) -> None:
+    facts = remember.facts(store)
+    if as_json:
+        print_json(facts)
+    elif facts:
+        print_table(("id", "fact"), [(fact.id, fact.text) for fact in facts], wrap=["fact"])
+    else:
+        say("Nothing is remembered.")

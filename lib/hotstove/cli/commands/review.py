@@ -1,0 +1,149 @@
+import time
+from typing import Any
+
+import click
+
+from hotstove.base.errors import HotstoveError, UsageError
+from hotstove.base.text import counted, one_line
+from hotstove.cli import triggers
+from hotstove.cli.options import current_store, json_option, trigger_from, trigger_options
+from hotstove.cli.output import at_terminal, print_json, print_table, say, warn
+from hotstove.curation import queue
+from hotstove.curation.queue import Item
+from hotstove.model.lesson import Trigger, lesson_line
+from hotstove.store import Store
+
+_EMPTY = "Nothing awaits review."
+
+
+@click.command("review")
+@click.option("--accept", multiple=True, metavar="ID", help="Store this finding as a lesson.")
+@click.option("--dismiss", multiple=True, metavar="ID", help="Drop this finding for good.")
+@click.option("--lesson", "text", help="With --accept: store it in these words.")
+@click.option("--keep", metavar="LESSON", help="With --accept, for a contradiction: the side to keep.")
+@trigger_options
+@json_option
+def command(
+    accept: tuple[str, ...],
+    dismiss: tuple[str, ...],
+    text: str | None,
+    keep: str | None,
+    as_json: bool,
+    **trigger: Any,
+) -> None:
+    """Accept or dismiss the findings that wait for you.
+
+    At a terminal it walks the queue; elsewhere it lists it. With --accept, --on gives the lesson a new
+    trigger, and the --match options alone adjust the proposed one. Of two lessons that contradict each
+    other, keep one, or dismiss the finding to keep both.
+    """
+    if (text is not None or keep or triggers.is_given(trigger)) and len(accept) != 1:
+        raise UsageError("--lesson, --keep and a trigger apply to one finding.", "Give --accept ID once.")
+    store = current_store()
+    if accept or dismiss:
+        _decide(store, accept, dismiss, text, keep, trigger, as_json)
+    elif as_json:
+        print_json(queue.waiting(store))
+    elif not (items := queue.waiting(store)):
+        say(_EMPTY)
+    elif at_terminal():
+        _walk(store, items)
+    else:
+        rows = [(each.id, each.type, _wording(each), f"{each.score:.2f}") for each in items]
+        print_table(("id", "type", "proposed", "score"), rows, wrap=["proposed"])
+        say("Decide with --accept ID or --dismiss ID.")
+
+
+def _decide(
+    store: Store,
+    accept: tuple[str, ...],
+    dismiss: tuple[str, ...],
+    text: str | None,
+    keep: str | None,
+    trigger: dict[str, Any],
+    as_json: bool,
+) -> None:
+    # Every id is looked up first, so that a typo in one leaves all undecided.
+    wanted, unwanted = ({(e := queue.find(store, id)).id: e for id in ids} for ids in (accept, dismiss))
+    if both := wanted.keys() & unwanted.keys():
+        raise UsageError(f"{min(both)} is both accepted and dismissed.", "Choose one.")
+    accepted, forgotten, now = [], [], time.time()
+    for item in wanted.values():
+        if keep:
+            forgotten.append(queue.settle(store, item.id, keep, now))
+        else:
+            base = None if trigger["on"] else item.trigger
+            given = trigger_from(trigger, base) if triggers.is_given(trigger) else None
+            accepted.append(queue.accept(store, item.id, now, text, given))
+    dismissed = [queue.dismiss(store, id, now).id for id in unwanted]
+    if as_json:
+        print_json({"accepted": accepted, "forgotten": forgotten, "dismissed": dismissed})
+        return
+    lines = [f"Stored {each.id}." for each in accepted] + [f"Forgot {each.id}." for each in forgotten]
+    say("\n".join(lines + [f"Dismissed {id}." for id in dismissed]))
+
+
+def _walk(store: Store, items: list[Item]) -> None:
+    for number, item in enumerate(items, 1):
+        if item.rivals and all(each.id != item.id for each in queue.waiting(store)):
+            continue  # An earlier answer forgot one of its sides.
+        say(f"\n[{number}/{len(items)}] {item.type}, seen {counted(item.count, 'time')} ({item.id})")
+        if not (_settle if item.rivals else _judge)(store, item):
+            break
+    left = len(queue.waiting(store))
+    say(f"\n{counted(left, 'finding')} left for later." if left else f"\n{_EMPTY}")
+
+
+def _judge(store: Store, item: Item) -> bool:
+    """Whether to go on."""
+    text, trigger = item.lesson, item.trigger or Trigger(on=["session-start"])
+    seen = {"found": item.pattern if item.pattern != text else "", "in": ", ".join(item.paths[:5])}
+    for name, value in (seen | {"failed": item.failed, "fixed by": item.corrected}).items():
+        if value:
+            say(f"  {name}: {one_line(value)}")
+    while True:
+        say(f"  lesson: {text}\n  when: {triggers.describe(trigger)}")
+        answer = _choose(
+            "[a]ccept, [r]eword, set the [t]rigger, [d]ismiss for good, [s]kip, [q]uit", "artdsq"
+        )
+        try:
+            if answer == "r":
+                text = lesson_line(click.prompt("Lesson", default=text, show_default=False))
+                continue
+            if answer == "t":
+                trigger = triggers.parse(click.prompt("Trigger", default=triggers.describe(trigger)))
+                continue
+            if answer == "a":
+                say(f"Stored {queue.accept(store, item.id, time.time(), text, trigger).id}.")
+            elif answer == "d":
+                say(f"Dismissed {queue.dismiss(store, item.id, time.time()).id}.")
+            return answer != "q"
+        except HotstoveError as error:
+            warn(str(error))
+
+
+def _settle(store: Store, item: Item) -> bool:
+    """Whether to go on."""
+    for number, lesson in enumerate(item.rivals, 1):
+        say(f"  {number}. {lesson.lesson} ({lesson.id})")
+    answer = _choose("Keep only [1], only [2], or [b]oth; [s]kip, [q]uit", "12bsq")
+    if answer in "12":
+        say(f"Forgot {queue.settle(store, item.id, item.rivals[int(answer) - 1].id, time.time()).id}.")
+    elif answer == "b":
+        queue.dismiss(store, item.id, time.time())
+        say("Kept both.")
+    return answer != "q"
+
+
+def _choose(question: str, letters: str) -> str:
+    def letter(answer: str) -> str:
+        if (first := answer.strip().lower()[:1]) and first in letters:
+            return first
+        raise click.BadParameter(f"answer one of {', '.join(letters)}.")
+
+    answer: str = click.prompt(question, default="s", value_proc=letter)
+    return answer
+
+
+def _wording(item: Item) -> str:
+    return " OR ".join(f"{each.lesson} ({each.id})" for each in item.rivals) or item.lesson

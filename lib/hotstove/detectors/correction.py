@@ -1,0 +1,81 @@
+"""A person's standing instructions, and what they said when rejecting a call."""
+
+from hotstove.base.fnv import fnv1a
+from hotstove.base.limits import LINE_CHARS
+from hotstove.base.redact import scrub
+from hotstove.base.text import clip
+from hotstove.model.events import AnyEvent, Call, Prompt
+from hotstove.model.finding import Finding
+from hotstove.model.lesson import Evidence, Trigger
+
+NEEDS_A_READER = True
+# Most prompts have none of these, and then no pattern is compiled.
+_HINTS = (
+    "always",
+    "ever",
+    "not",
+    "n't",
+    "n’t",
+    "dont",
+    "use",
+    "instead",
+    "prefer",
+    "stop",
+    "avoid",
+    "now on",
+    "future",
+    "forward",
+    "next time",
+    "every time",
+    "remember",
+    "we only",
+)
+
+
+def detect(events: list[AnyEvent], memo: bytes | None) -> tuple[list[Finding], object]:
+    findings = []
+    for event in events:
+        if isinstance(event, Prompt) and event.human:
+            lowered = event.text.lower()
+            if any(hint in lowered for hint in _HINTS):
+                from hotstove.detectors._instructions import instructions
+
+                findings += [_finding(event, "Correction", *each) for each in instructions(event.text)]
+        elif isinstance(event, Call) and event.status == "rejected" and event.feedback:
+            findings += _from_feedback(event)
+    return findings, None
+
+
+def _from_feedback(call: Call) -> list[Finding]:
+    """What is said of a plan or a question is mostly about that task, so it is held to a prompt's test."""
+    from hotstove.detectors._instructions import instructions, objection
+    from hotstove.detectors._terms import command_shape
+
+    found = instructions(call.feedback)
+    if not found and call.kind != "other" and (text := objection(call.feedback)):
+        shape = command_shape(call.command)
+        found = [(f"Before {f'running `{shape}`' if shape else f'using {call.tool}'}: {text}", 0.5)]
+    return [_finding(call, "Rejection", *each) for each in found]
+
+
+def _finding(event: Prompt | Call, kind: str, text: str, score: float) -> Finding:
+    from hotstove.detectors._terms import terms
+
+    line = clip(scrub(text), LINE_CHARS)
+    # The order of terms stays, or "pnpm not npm" would be one pattern with "npm not pnpm".
+    key = " ".join(term for word in line.split() for term in sorted(terms(word)))
+    negated = line.lower().startswith(("never", "do not", "don"))
+    return Finding(
+        detector="correction",
+        id=fnv1a(f"{event.id} {line}"),
+        key=fnv1a(f"{negated} {key}"),
+        type=kind,
+        subject=event.tool if isinstance(event, Call) else "prompt",
+        pattern=line,
+        lesson=line,
+        trigger=Trigger(on=["session-start"]),  # Once the call has been made, it is too late to say it.
+        evidence=[Evidence("session", event.session)],
+        score=score,
+        session=event.session,
+        time=event.time,
+    )

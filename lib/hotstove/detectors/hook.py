@@ -1,0 +1,55 @@
+"""Calls that a hook denied. A deny rule or a person's rejection is something else."""
+
+import re
+
+from hotstove.base.fnv import fnv1a
+from hotstove.base.limits import LINE_CHARS
+from hotstove.base.redact import scrub
+from hotstove.base.text import clip, one_line
+from hotstove.model.events import AnyEvent, Call
+from hotstove.model.finding import Finding, Pattern
+from hotstove.model.lesson import Evidence, Trigger
+
+NEEDS_A_READER = True  # The reason is tool output.
+_OUR_OWN = "hotstove guard"
+_OUR_CONTEXT = "hotstove lessons"
+
+
+def detect(events: list[AnyEvent], memo: bytes | None) -> tuple[list[Finding], object]:
+    denied = [event for event in events if isinstance(event, Call) and event.status == "denied-by-hook"]
+    return [_finding(call) for call in denied if _OUR_OWN not in call.output], None
+
+
+def unquoted(pattern: Pattern) -> str:
+    return f"A hook in this project has denied {_what(pattern.subject, pattern.failed)}; heed its reason."
+
+
+def _finding(call: Call) -> Finding:
+    said = call.output.partition("<system-reminder>")[0].partition(_OUR_CONTEXT)[0]
+    reason = clip(one_line(scrub(said)), 200) or "no reason given"
+    command = clip(one_line(scrub(call.command)), 200)
+    return Finding(
+        detector="hook",
+        id=call.id,
+        # One rule gives one reason, whichever file or line it names.
+        key=f"{call.tool} {fnv1a(re.sub(r'[^ ]*[/.][^ ]+|[0-9]+', '', reason.lower()))}",
+        type="HookDenial",
+        subject=call.tool,
+        pattern=reason,
+        lesson=clip(f"A hook denies {_what(call.tool, command)}: {reason}", LINE_CHARS),
+        trigger=Trigger(on=["session-start"]),  # A denied call never reaches the tool hook.
+        evidence=[Evidence("session", call.session)],
+        score=0.6,
+        role="orchestrator",
+        session=call.session,
+        time=call.time,
+        failed=command,
+        preview=reason,
+    )
+
+
+def _what(tool: str, command: str) -> str:
+    from hotstove.detectors._terms import command_shape
+
+    shape = command_shape(command)
+    return f"some `{shape}` commands" if shape else f"some {clip(tool, 80)} calls"

@@ -1,0 +1,25 @@
+"""Findings that recur in separate review reports. Ids restart in each report, so wording decides."""
+
+from hotstove.model.config import Config
+from hotstove.model.finding import Finding, Pattern
+
+NEEDS_A_READER = True
+
+
+def globs(config: Config) -> list[str]:
+    return config.detectors.review_globs
+
+
+def scan(documents: dict[str, str]) -> tuple[list[Finding], list[str]]:
+    from hotstove.detectors._reports import recurrences  # Stop imports this file too, and never scans.
+
+    return recurrences(documents), []
+
+
+def unquoted(pattern: Pattern) -> str:
+    files = pattern.trigger.match.paths if pattern.trigger else []
+    where = f" in {files[0]}" if files else ""
+    return (
+        f"Reviews keep raising a {pattern.severity}-severity finding{where} ({pattern.subject}); "
+        "check the latest review report before changing that code."
+    )

@@ -1,0 +1,100 @@
+"""The watch's part of Stop: queue what was signalled, and suggest keeping a lesson once."""
+
+import glob
+from typing import Any
+
+from hotstove.base.fnv import fnv1a
+from hotstove.base.limits import LINE_CHARS
+from hotstove.base.text import clip, one_line
+from hotstove.detectors import revert
+from hotstove.detectors._terms import command_shape
+from hotstove.model.finding import Finding
+from hotstove.model.lesson import Evidence, Match, Trigger
+from hotstove.model.moment import STOP, Moment
+from hotstove.store import Store, decisions, findings
+from hotstove.watch.signals import FAILURE, RE_EDIT, REVERT, Watched
+
+_NAMED = 3
+_QUEUED_FAILURES = 5  # Of one Stop.
+Signal = dict[str, Any]
+
+
+def close(store: Store, moment: Moment, now: float) -> str:
+    """While a workflow runs the signals wait. Nobody sees a message at session end, so it only queues."""
+    watched = Watched(store, moment.session)
+    if not watched.signals.rows() or (moment.event == STOP and (moment.busy or _workflow_runs(store))):
+        return ""
+    with watched.lock:
+        raised = watched.signals.rows()
+        reverts = {each["file"]: each["how"] for each in raised if each["signal"] == REVERT}
+        failures = {_name(each): each for each in raised if each["signal"] == FAILURE}
+        edits = {each["file"]: each["edits"] for each in raised if each["signal"] == RE_EDIT}
+        found = [revert.finding(file, how, moment.session, now) for file, how in reverts.items()]
+        found += [_failed(store, each, moment.session, now) for each in failures.values()][-_QUEUED_FAILURES:]
+        queued = _queue(store, found)
+        watched.signals.clear()
+        news = [f"an edit to {_short(file)} was reverted" for file in reverts]
+        news += [f"{name} failed" for name in failures]
+        if store.config.watch.re_edits:
+            most = sorted(edits.keys() - reverts.keys(), key=lambda file: (-edits[file], file))
+            news += [f"{_short(file)} was edited {edits[file]} times" for file in most]
+        if not news or moment.event != STOP or watched.told.rows():
+            return ""
+        watched.told.append({"time": now})
+    more = f" (and {len(news) - _NAMED} more)" if len(news) > _NAMED else ""
+    step = "/learn or `hotstove review`" if queued else "`hotstove add`"
+    return f"hotstove: {'; '.join(news[:_NAMED])}{more}. Worth a lesson? Keep one with {step}."
+
+
+def _workflow_runs(store: Store) -> bool:
+    root = store.project.root
+    return any(
+        next(glob.iglob(pattern, root_dir=root, recursive=True, include_hidden=True), None)
+        for pattern in store.config.watch.workflow_markers
+    )
+
+
+def _queue(store: Store, found: list[Finding]) -> bool:
+    ids = {findings.pattern_id(each) for each in found} - decisions.dismissed(store)
+    findings.add(store, found)
+    findings.mark(store, sorted(ids), "queued")
+    return bool(ids)
+
+
+def _failed(store: Store, signal: Signal, session: str, now: float) -> Finding:
+    """Worded from the agent's own call, or as its fix if one was seen; never from the error."""
+    name, shape = _name(signal), command_shape(signal["command"])
+    sql = "SELECT finding FROM findings WHERE detector = 'cli' AND id = ?"
+    fixes = store.history.records(Finding, sql, f"cli:{signal['call']}")
+    advice = f"{name} has failed in this project; check how it is meant to be used before trying it."
+    match = Match(commands=[shape]) if shape else Match(tools=[signal["tool"]])
+    match.paths, match.errors = list(filter(None, [signal["file"]])), True
+    return Finding(
+        detector="watch",
+        id=fnv1a(f"{session} {name}"),
+        key=name,
+        type="FailedCall",
+        subject=shape or signal["tool"],
+        pattern=f"{name} failed",
+        lesson=fixes[0].lesson if fixes else clip(advice, LINE_CHARS),
+        trigger=Trigger(on=["post-tool"], match=match),
+        evidence=[Evidence("session", session)],
+        score=0.5 if fixes else 0.3,
+        severity="low",
+        session=session,
+        time=now,
+        failed=signal["command"],
+        corrected=fixes[0].corrected if fixes else "",
+    )
+
+
+def _name(failure: Signal) -> str:
+    if command := failure["command"]:
+        return f"`{command if len(command) <= 60 else command_shape(command) or clip(command, 60)}`"
+    return (
+        f"{failure['tool']} of {_short(failure['file'])}" if failure["file"] else f"A {failure['tool']} call"
+    )
+
+
+def _short(file: str) -> str:
+    return one_line(file if len(file) <= 80 else "…" + file[-79:])
