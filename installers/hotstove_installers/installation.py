@@ -34,7 +34,8 @@ def install(plan: Plan, target: Target, project: str, *, mcp: bool = False) -> d
     if mcp:
         mcp_server.install(plan, target)
     with record.updating(plan) as memory:
-        memory.targets += [] if target in memory.targets else [target]
+        still_there = [each for each in memory.targets if each.hooks_file.exists()]
+        memory.targets = list(dict.fromkeys([*still_there, target]))
     return entries
 
 

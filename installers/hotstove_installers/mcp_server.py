@@ -1,13 +1,11 @@
 """Our entry among a client's MCP servers."""
 
-import importlib.util
 import os
-import shlex
 import sys
 from pathlib import Path
 from typing import Any
 
-from hotstove.base import paths
+from hotstove.base import extras, paths
 from hotstove.base.errors import HotstoveError
 from hotstove.base.project import find_project
 from hotstove_installers import document, launcher
@@ -16,9 +14,7 @@ from hotstove_installers.targets import Target, user_folder
 
 
 def install(plan: Plan, target: Target) -> None:
-    if importlib.util.find_spec("mcp") is None:
-        remedy = f"Run `{shlex.quote(sys.executable)} -m pip install mcp`, or use ./installers/install.sh."
-        raise HotstoveError("The MCP server needs the `mcp` extra, which is not installed.", remedy)
+    extras.require("mcp", "mcp")
     path, keys = _place(target)
     entry = document.get(plan, path, keys, dict)
     if entry and not _is_ours(entry):

@@ -5,7 +5,6 @@ import difflib
 import glob
 import os
 import stat
-import tempfile
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -148,13 +147,12 @@ def _apply(edit: Edit, now: float) -> None:
     if edit.after is None:
         edit.path.unlink()
     else:
-        replace(edit.path, edit.after)
+        replace(edit.path, edit.after, 0o666 if _in_checkout(edit.path) else 0o600)
 
 
 def _back_up(path: Path, text: str, now: float) -> Path:
     # Settings can hold keys, so a copy never goes where `git add` would pick it up.
-    in_checkout = find_project(str(path.parent)).git_dir
-    folder = Path(paths.data_root(), "backups", fnv1a(str(path))) if in_checkout else path.parent
+    folder = Path(paths.data_root(), "backups", fnv1a(str(path))) if _in_checkout(path) else path.parent
     stamp = time.strftime("%Y%m%dT%H%M%S", time.gmtime(now)) + f"{now % 1:.6f}"[1:]
     backup = folder / f"{path.name}.hotstove-{stamp}.bak"
     replace(backup, text)
@@ -165,11 +163,18 @@ def _back_up(path: Path, text: str, now: float) -> Path:
     return backup
 
 
-def replace(path: Path, text: str) -> None:
-    """Atomically, through any symlink, keeping mode and owner. A new file is private."""
+def _in_checkout(path: Path) -> bool:
+    return bool(find_project(str(path.parent)).git_dir)
+
+
+def replace(path: Path, text: str, new_mode: int = 0o600) -> None:
+    """Atomically, through any symlink, keeping the mode and owner of a file that exists."""
     target = Path(os.path.realpath(path))
     target.parent.mkdir(parents=True, exist_ok=True)
-    descriptor, temporary = tempfile.mkstemp(dir=target.parent, prefix=f".{target.name}.")
+    temporary = target.with_name(f".{target.name}.{os.urandom(6).hex()}")
+    descriptor = os.open(
+        temporary, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600 if target.exists() else new_mode
+    )
     try:
         with open(descriptor, "wb") as file:
             file.write(text.encode())
@@ -182,4 +187,4 @@ def replace(path: Path, text: str) -> None:
             os.fsync(descriptor)
         os.replace(temporary, target)
     finally:
-        Path(temporary).unlink(missing_ok=True)
+        temporary.unlink(missing_ok=True)

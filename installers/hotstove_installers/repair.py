@@ -26,7 +26,7 @@ def repair_store(store: Store, now: float, dry_run: bool) -> Iterator[str]:
         yield f"{found} {_went(aside)}" + (f" Recovered {counted(kept, 'lesson')}." if aside else "")
     if history := damage.broken_history(store):
         aside, kept = (None, 0) if dry_run else damage.replace_history(store, history, now)
-        relearn = "`hotstove learn --since all` reads the transcripts again."
+        relearn = "`hotstove learn --since all` catches up on the rest."
         yield f"{history} {_went(aside)}" + (
             f" Recovered {counted(kept, 'mined lesson')}; {relearn}" if aside else ""
         )

@@ -183,6 +183,35 @@ def test_repair_saves_the_mined_lessons_of_a_history_that_was_cut_short(cli, fol
     assert texts(cli) == before
 
 
+def test_repair_keeps_every_table_that_the_damage_missed(cli, folder):
+    def contents():
+        with closing(sqlite3.connect(folder / "history.db")) as connection:
+            tables = ("mined", "findings", "cursors", "observations", "observation_index")
+            return {table: connection.execute(f"SELECT * FROM {table}").fetchall() for table in tables}
+
+    before = contents()
+    assert all(before.values())
+    with closing(sqlite3.connect(folder / "history.db")) as connection:
+        (page,) = connection.execute("SELECT rootpage FROM sqlite_master WHERE name = 'standing'").fetchone()
+    with (folder / "history.db").open("r+b") as file:
+        file.seek((page - 1) * 4096)
+        file.write(b"\xff" * 4096)
+    assert "set aside" in cli("doctor", "--repair").stdout
+    assert contents() == before
+
+
+def test_it_shows_tool_misses(cli, project, findings):
+    transcript = Transcript(project)
+    for _ in range(6):
+        transcript.use("Grepp").result(
+            "<tool_use_error>Error: No such tool available: Grepp</tool_use_error>", True
+        )
+    for _ in range(10):
+        transcript.bash("true")
+    cli("learn", "--yes")
+    assert "Grepp (6)" in findings(code=0)
+
+
 @pytest.mark.parametrize("name", ["history.db", "decisions.jsonl", "index", "sessions", "lock", "../../runs"])
 @pytest.mark.parametrize("plant", ["link", "fifo", "other kind"])
 def test_repair_sets_aside_links_and_files_of_the_wrong_kind(cli, folder, findings, tmp_path, name, plant):
@@ -197,6 +226,14 @@ def test_repair_sets_aside_links_and_files_of_the_wrong_kind(cli, folder, findin
     assert str(path) in findings()
     assert "set aside" in cli("doctor", "--repair").stdout
     assert LESSON in texts(cli) and outside.read_text() == "Not ours."
+
+
+def test_repair_sets_aside_a_file_where_the_whole_store_should_be(cli, add, findings):
+    Path(paths.state_root()).parent.mkdir(exist_ok=True)
+    Path(paths.state_root()).touch()
+    assert "is not a folder" in findings()
+    cli("doctor", "--repair")
+    add(LESSON)
 
 
 def test_repair_points_the_launcher_at_this_environment(cli, findings, monkeypatch):

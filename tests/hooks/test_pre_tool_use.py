@@ -5,7 +5,7 @@ import pytest
 
 from hotstove.base import paths
 from hotstove_installers import stage
-from tests.support import git
+from tests.support import Transcript, git
 
 LESSON = "Use pnpm, not npm."
 
@@ -64,6 +64,17 @@ def test_a_retry_passes_even_when_more_guards_match_than_may_be_said(guarded, cl
     assert attempt("npm ci").splitlines()[1:] == [LESSON]
     assert attempt("npm ci") is None
     assert attempt("npm i x").splitlines()[1:] == ["Ask before installing."]
+
+
+def test_a_mined_lessons_guard_stops_only_the_form_that_fails(cli, project, attempt):
+    Transcript(project).bash("gh pr diff 7 --stat", "unknown flag: --stat", 1).bash(
+        "gh pr diff 7 --name-only"
+    )
+    cli("learn", "--yes")
+    (lesson,) = cli("list", "--json").json
+    cli("guard", lesson["id"])
+    assert attempt("gh pr diff 9 --name-only") is None and attempt("git diff --stat") is None
+    assert lesson["lesson"] in attempt("cd web && gh pr diff 9 --stat | head")
 
 
 def test_a_guard_can_be_about_files(cli, add, hook, project):

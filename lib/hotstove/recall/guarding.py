@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from hotstove.base.errors import HotstoveError
+from hotstove.recall import mined
 from hotstove.recall.matching import failing
 from hotstove.store import guards
 
@@ -15,7 +16,9 @@ if TYPE_CHECKING:
 
 
 def stops(guard: Entry, facts: Facts) -> bool:
-    return not any(failing(guard["match"], facts))
+    if any(failing(guard["match"], facts)):
+        return False
+    return mined.attempts(guard, facts) if mined.foreseeable(guard) else True
 
 
 def guard_entry(lesson: Lesson) -> Entry:
@@ -24,12 +27,12 @@ def guard_entry(lesson: Lesson) -> Entry:
 
     entry = compile_entry(lesson)
     entry["match"].pop("errors", None)
-    if not entry["match"]:
+    if not (entry["match"] or mined.foreseeable(entry)):
         raise HotstoveError(
             f"Nothing in the trigger of {lesson.id} picks out a call before it runs.",
             f"Say which calls it is about: hotstove edit {lesson.id} --match-commands PREFIX",
         )
-    return {key: entry[key] for key in ("id", "text", "match")}
+    return {key: entry[key] for key in ("id", "text", "match", "attempts") if key in entry}
 
 
 def follow(store: Store, lesson: Lesson, now: float) -> None:

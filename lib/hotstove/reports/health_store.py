@@ -9,6 +9,7 @@ from hotstove.base.folder import Folder
 from hotstove.base.project import Project
 from hotstove.base.text import counted
 from hotstove.model.lesson import Lesson
+from hotstove.outcomes import misses
 from hotstove.recall.guarding import is_current
 from hotstove.recall.index import INDEXES, index_name
 from hotstove.reports.health import Check, failure
@@ -97,6 +98,8 @@ def _contents(store: Store, now: float) -> Iterator[Check]:
         yield Check("store", "warn", detail, "If a forgotten lesson has come back, forget it again.")
     if skipped := store.history.get("skipped-lines", int):
         yield Check("transcripts", "ok", f"{counted(skipped, 'unreadable or oversized line')} skipped so far")
+    if missed := misses.notice(store, now):
+        yield Check("tool misses", "warn", missed)
     yield from _guards(store, {lesson.id: lesson for lesson in listed})
 
 

@@ -1,33 +1,28 @@
 """Finding what is broken in a store, and setting it aside. Nothing that held data is ever deleted."""
 
-import contextlib
 import os
 import sqlite3
 import stat
 import time
 from collections.abc import Iterator
-from pathlib import Path
 
 import msgspec
 
 from hotstove.base import faults, paths
 from hotstove.base.errors import HotstoveError, Unavailable
 from hotstove.base.folder import Folder, explain
-from hotstove.model.finding import Finding
-from hotstove.model.lesson import Lesson
 from hotstove.store import LESSONS, PLUGINS, REVISION, WATCH, Store, guards, mined
 from hotstove.store.book import parse_book, place, preamble, read_book, render_book, shelves
 from hotstove.store.decisions import DECISIONS
 from hotstove.store.history import DATABASE
 from hotstove.store.journal import SESSIONS
 from hotstove.store.registry import NAMEPLATE
+from hotstove.store.salvage import salvage
 
 NOT_UTF8 = "is not UTF-8 text"
 _ASIDE = ".broken-"
 _FILES = {LESSONS, DATABASE, f"{DATABASE}-journal", DECISIONS, REVISION, NAMEPLATE, "lock", faults.LOG}
 _FOLDERS_OF_FILES = {PLUGINS, SESSIONS, WATCH, "index", "runs", "checkouts"}
-# With the type of each row's last column, where that is JSON. Transcripts can refill the other tables.
-_LESSON_TABLES = {"mined": Lesson, "findings": Finding, "patterns": None, "standing": None}
 
 
 class Damage(msgspec.Struct):
@@ -41,7 +36,10 @@ class Damage(msgspec.Struct):
 
 def misplaced(store: Store) -> list[Damage]:
     """Links, and files of the wrong kind, in this project's folder and the ones that all projects share."""
-    return list(_misplaced_in(Folder(paths.state_root()), store.project.key))
+    root = paths.state_root()
+    if os.path.lexists(root) and not os.path.isdir(root):
+        return [Damage(Folder(os.path.dirname(root)), os.path.basename(root), "is not a folder")]
+    return list(_misplaced_in(Folder(root), store.project.key))
 
 
 def _misplaced_in(folder: Folder, key: str) -> Iterator[Damage]:
@@ -136,22 +134,8 @@ def replace_history(store: Store, damage: Damage, now: float) -> tuple[str, int]
         if store.folder.modified(f"{DATABASE}-journal") is not None:
             store.folder.rename(f"{DATABASE}-journal", f"{os.path.basename(aside)}-journal")
         with store.history.transaction() as connection:
-            for table, kind in _LESSON_TABLES.items():
-                for row in _readable_rows(aside, table):
-                    with contextlib.suppress(ValueError, TypeError, sqlite3.Error):
-                        if kind:
-                            msgspec.json.decode(row[-1], type=kind)
-                        connection.execute(f"INSERT INTO {table} VALUES ({', '.join('?' * len(row))})", row)
+            salvage(aside, connection)
     return aside, len(mined.kept(store))
-
-
-def _readable_rows(path: str, table: str) -> Iterator[tuple[str, ...]]:
-    with (
-        contextlib.suppress(sqlite3.Error, ValueError),
-        contextlib.closing(sqlite3.connect(f"{Path(path).as_uri()}?immutable=1", uri=True)) as connection,
-    ):
-        connection.execute("PRAGMA writable_schema = ON")  # It then reads a file that was cut short.
-        yield from connection.execute(f"SELECT * FROM {table}")
 
 
 def _aside_name(damage: Damage, now: float) -> str:
