@@ -1,0 +1,144 @@
+import time
+
+import click
+from msgspec import Struct
+
+from hotstove.base.errors import HotstoveError, UsageError
+from hotstove.cli.options import current_store, json_option
+from hotstove.cli.output import at_terminal, print_json, say, warn
+from hotstove.sharing import approval, drafts, harvest, publishing, pull_request
+from hotstove.sharing.harvest import Blocked, Plan, Ready, Scope
+from hotstove.store import Store
+from hotstove.store.plugins import read_plugin
+
+
+class Report(Struct):
+    drafts: list[dict[str, object]] = []
+    blocked: list[Blocked] = []
+    notes: list[str] = []
+    digest: str = ""
+    approved: bool = False
+    published: list[str] = []
+    settled: list[str] = []
+
+
+@click.command("harvest")
+@click.argument("ids", nargs=-1, metavar="[ID]...")
+@click.option(
+    "--plugin",
+    "plugins",
+    multiple=True,
+    metavar="DIR",
+    type=click.Path(exists=True, file_okay=False),
+    help="Also draft issues from the lessons about the plugin installed in DIR.",
+)
+@click.option("--no-project", is_flag=True, help="Leave AGENTS.md alone.")
+@click.option("--keep", is_flag=True, help="Link a published lesson to its issue instead of removing it.")
+@click.option("--inspected", metavar="URL|absent", help="Record what became of an uncertain attempt.")
+@click.option("--dry-run", is_flag=True, help="Stop at the drafts.")
+@json_option
+def command(
+    ids: tuple[str, ...],
+    plugins: tuple[str, ...],
+    no_project: bool,
+    keep: bool,
+    inspected: str | None,
+    dry_run: bool,
+    as_json: bool,
+) -> None:
+    """Turn lessons into plugin issues and a pull request for AGENTS.md.
+
+    It writes local drafts, which you may reword, and shows those that pass the screen. Nothing is
+    published until you reply `approve <digest>`: at the terminal, or as a prompt to your agent, which then
+    runs the same command again. A lesson whose drafts are all published is removed.
+    """
+    if inspected is not None and dry_run:
+        raise UsageError("--inspected writes to the journal.", "Leave out --dry-run.")
+    store, report = current_store(), Report()
+    scope = Scope([read_plugin(directory) for directory in plugins], list(ids), not no_project)
+    try:
+        if inspected is not None:
+            publishing.record_inspection(store, inspected, time.time())
+            _settle(store, keep, report, as_json)
+            (warn if as_json else say)("Recorded. Harvest again to go on.")
+        else:
+            _harvest(store, scope, keep, dry_run, report, as_json)
+    finally:
+        if as_json:  # Also after a failure, since it holds the URLs.
+            print_json(report)
+    if report.blocked:
+        click.get_current_context().exit(1)
+
+
+def _harvest(store: Store, scope: Scope, keep: bool, dry_run: bool, report: Report, as_json: bool) -> None:
+    def published(url: str) -> None:
+        report.published.append(url)
+        (warn if as_json else say)(f"Published {url}")
+
+    with publishing.exclusive(store):
+        if not dry_run:
+            publishing.require_certainty(store)
+        plan = harvest.plan(store, scope)
+    report.drafts = [_described(store, each) for each in plan.ready]
+    report.blocked, report.notes, report.digest = plan.blocked, plan.notes, plan.digest
+    if not as_json:
+        _show(store, plan)
+    if dry_run:
+        if plan.ready and not as_json:
+            say(f"To publish all of this, the owner replies exactly: {approval.phrase(plan.digest)}")
+        return
+    if plan.ready:
+        _require_approval(store, plan, may_ask=not as_json)
+        report.approved = True
+        publishing.publish(store, scope, plan.digest, keep, time.time(), published)
+    _settle(store, keep, report, as_json)
+
+
+def _require_approval(store: Store, plan: Plan, may_ask: bool) -> None:
+    now, phrase = time.time(), approval.phrase(plan.digest)
+    if approval.is_remembered(store, plan.marks, now) or approval.in_transcripts(store, plan.digest, now):
+        return
+    if not may_ask or not at_terminal() or approval.in_agent_shell():
+        raise HotstoveError(
+            "Nothing was published: these drafts await the owner's approval.",
+            f"The owner replies exactly `{phrase}`, at a terminal or as a prompt; then run this again.",
+        )
+    reply = click.prompt(f"To publish all of this, type `{phrase}`", default="", show_default=False)
+    if not approval.is_reply(reply, plan.digest):
+        raise HotstoveError("Nothing was published: that is not the approval.", "The drafts are kept.")
+
+
+def _settle(store: Store, keep: bool, report: Report, as_json: bool) -> None:
+    report.settled = publishing.settle(store, keep, time.time())
+    for line in [] if as_json else report.settled:
+        say(line)
+
+
+def _described(store: Store, ready: Ready) -> dict[str, object]:
+    draft = ready.draft
+    return {
+        "path": drafts.path(store, draft),
+        "to": ready.repository or draft.to,
+        "lessons": draft.lessons,
+        "title": draft.title,
+        "body": draft.body,
+    }
+
+
+def _show(store: Store, plan: Plan) -> None:
+    remote = pull_request.remote_of(store.project) or "a remote, which the project does not have yet"
+    for number, each in enumerate(plan.ready, 1):
+        what = (
+            f"an issue for {each.repository}"
+            if each.repository
+            else f"AGENTS.md, by pull request on {remote}"
+        )
+        say(f"Draft {number} of {len(plan.ready)}: {what}\nFile: {drafts.path(store, each.draft)}\n")
+        # Indented, so that a draft cannot pass itself off as the command's own words.
+        say("\n".join(f"    {line}".rstrip() for line in each.draft.text.split("\n")) + "\n")
+    for blocked in plan.blocked:
+        say(f"Blocked, for it holds {' and '.join(blocked.reasons)}. Reword {blocked.path}")
+    for note in plan.notes:
+        say(note)
+    if not plan.ready and not plan.blocked:
+        say("There is nothing to draft.")

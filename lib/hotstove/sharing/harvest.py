@@ -1,0 +1,175 @@
+"""Planning a harvest: which drafts there are, which pass the screen, and the digest that stands for them."""
+
+from hashlib import sha256
+
+import msgspec
+from msgspec import Struct
+
+from hotstove.base.errors import HotstoveError
+from hotstove.base.project import canonical_remote
+from hotstove.base.text import counted
+from hotstove.model.lesson import MINED, Lesson
+from hotstove.sharing import attempts, drafts, github, pull_request
+from hotstove.sharing.agents_md import AGENTS_MD
+from hotstove.sharing.attempts import Attempt
+from hotstove.sharing.drafts import Draft
+from hotstove.sharing.screen import screen_for
+from hotstove.sharing.teamfile import IMPORTED
+from hotstove.store import Store, lessons
+from hotstove.store.plugins import Plugin
+
+MAX_DRAFTS = 50
+
+
+class Scope(Struct):
+    plugins: list[Plugin] = []
+    ids: list[str] = []
+    project: bool = True
+
+
+class Ready(Struct):
+    draft: Draft
+    repository: str  # OWNER/REPO for an issue; empty for AGENTS.md.
+    fingerprints: dict[str, str]  # Of its lessons, by id.
+    mark: str  # Changes with any edit to the draft, its lessons or its destination.
+
+
+class Blocked(Struct):
+    path: str
+    reasons: list[str]
+
+
+class Plan(Struct):
+    ready: list[Ready] = []
+    blocked: list[Blocked] = []
+    notes: list[str] = []
+
+    @property
+    def marks(self) -> list[str]:
+        return sorted(each.mark for each in self.ready)
+
+    @property
+    def digest(self) -> str:
+        return _hash(self.marks)[:16] if self.ready else ""
+
+
+def plan(store: Store, scope: Scope) -> Plan:
+    """Writes a draft for each lesson in scope that has none. Nothing leaves the machine."""
+    result, journal = Plan(), attempts.read(store)
+    listed, result.notes = lessons.survey(store, retired=bool(scope.ids))
+    by_id = {lesson.id: lesson for lesson in listed}
+    repositories = _repositories(scope, listed, result.notes)
+    chosen = [
+        lesson for lesson in _chosen(store, scope, listed) if (lesson.plugin or AGENTS_MD) in repositories
+    ]
+    chosen_ids = {lesson.id for lesson in chosen}
+    _draft(store, chosen, journal, result.notes)
+    screen = screen_for(store, "public")
+    for draft in drafts.read_all(store):
+        path = drafts.path(store, draft)
+        if is_published(draft, journal):
+            continue
+        if gone := [id for id in draft.lessons if id not in by_id]:
+            if draft.is_reworded:
+                result.notes.append(f"{path} is left out: there is no lesson {gone[0]}. Mend or delete it.")
+            else:
+                drafts.remove(store, draft)
+        elif chosen_ids.isdisjoint(draft.lessons):
+            continue
+        elif draft.to not in repositories:
+            result.notes.append(f"{path} is left out: this harvest does not go to {draft.to}.")
+        elif reasons := screen.reasons(draft.text):
+            result.blocked.append(Blocked(path, reasons))
+        elif any(attempts.content_of(draft) == attempts.content_of(each.draft) for each in result.ready):
+            result.notes.append(f"{path} is left out: another draft says the same.")
+        else:
+            result.ready.append(_ready(store, draft, repositories[draft.to], by_id, journal))
+            if draft.drafted not in ("", *(drafts.propose(by_id[id]).drafted for id in draft.lessons)):
+                result.notes.append(f"The lesson of {path} changed after the draft was worded.")
+    result.ready.sort(key=lambda each: (not each.repository, each.repository, each.draft.name))
+    if len(result.ready) > MAX_DRAFTS:
+        result.notes.append(
+            f"{counted(len(result.ready) - MAX_DRAFTS, 'draft')} must wait for the next harvest."
+        )
+        del result.ready[MAX_DRAFTS:]
+    return result
+
+
+def is_published(draft: Draft, journal: list[Attempt]) -> bool:
+    return any(attempt.url and attempt.carried(draft) for attempt in journal)
+
+
+def fingerprint(lesson: Lesson) -> str:
+    """Any session may add to a mined lesson's evidence, and that is no edit."""
+    mined = (lesson.id, lesson.lesson, lesson.failure, lesson.trigger.match, lesson.trigger.budget)
+    return _hash(mined if lesson.source == MINED else lesson)[:16]
+
+
+def _repositories(scope: Scope, listed: list[Lesson], notes: list[str]) -> dict[str, str]:
+    """For each destination in scope, by what a draft's `to:` calls it."""
+    given = {plugin.name: github.repository_of(plugin) for plugin in scope.plugins}
+    for name in sorted({lesson.plugin for lesson in listed if lesson.plugin and not lesson.upstream}):
+        if name not in given:
+            notes.append(f"Lessons about {name} are left out: give --plugin with its folder.")
+        elif not given[name]:
+            notes.append(
+                f"Lessons about {name} are left out: its manifest has no `repository` on github.com."
+            )
+    return {name: found for name, found in given.items() if found} | (
+        {AGENTS_MD: ""} if scope.project else {}
+    )
+
+
+def _chosen(store: Store, scope: Scope, listed: list[Lesson]) -> list[Lesson]:
+    if scope.ids:
+        named = [lessons.find(store, id) for id in scope.ids]
+        if reported := next((each for each in named if each.plugin and each.upstream), None):
+            cause = f"{reported.id} is reported already, as {reported.upstream}."
+            raise HotstoveError(cause, "Leave it out.")
+        return named
+    return [
+        lesson
+        for lesson in listed
+        if lesson.source != IMPORTED
+        and not (lesson.source == MINED and lesson.confidence == "tentative")
+        and not (lesson.plugin and lesson.upstream)
+    ]
+
+
+def _draft(store: Store, chosen: list[Lesson], journal: list[Attempt], notes: list[str]) -> None:
+    """A draft that nobody has reworded follows its lesson."""
+    existing = drafts.read_all(store)
+    urls = {id: attempt.url for attempt in journal if attempt.url for id in attempt.lessons}
+    room = MAX_DRAFTS
+    for lesson in chosen:
+        proposed = drafts.propose(lesson)
+        own = [each for each in existing if lesson.id in each.lessons or each.name == proposed.name]
+        if lesson.id in urls:
+            notes += [] if own else [f"{lesson.id} was published already: {urls[lesson.id]}"]
+        elif not own:
+            room -= 1
+            if room >= 0:
+                drafts.write(store, proposed)
+        else:
+            for draft in own:
+                as_proposed = (draft.to, draft.lessons) == (proposed.to, proposed.lessons)
+                if as_proposed and not draft.is_reworded and draft.text != proposed.text:
+                    drafts.write(store, msgspec.structs.replace(proposed, name=draft.name))
+    if room < 0:
+        notes.append(f"{counted(-room, 'lesson')} will be drafted by a later harvest.")
+
+
+def _ready(
+    store: Store, draft: Draft, repository: str, by_id: dict[str, Lesson], journal: list[Attempt]
+) -> Ready:
+    fingerprints = {id: fingerprint(by_id[id]) for id in draft.lessons}
+    remote = store.project.remotes.get(pull_request.remote_of(store.project), "")
+    # A retry after an inspection could publish twice if that was mistaken, so it needs a new approval.
+    retries = [each.id for each in journal if attempts.ABSENT in each.steps and each.carried(draft)]
+    destination = repository or canonical_remote(remote)
+    mark = _hash([store.project.key, destination, draft.text, fingerprints, retries])
+    return Ready(draft, repository, fingerprints, mark)
+
+
+def _hash(value: object) -> str:
+    return sha256(msgspec.json.encode(value)).hexdigest()
