@@ -69,7 +69,7 @@ def store(project):
 
 @pytest.fixture
 def cli(project):
-    """`cli("list", "--json").json`. It checks the exit code: 0, unless `code` says otherwise."""
+    """`cli("list", "--json").json`. It checks the exit code: 0, or `code`, or any if that is None."""
 
     def run(*arguments, code=0, input=None, env=None):
         result = CliRunner().invoke(
@@ -80,7 +80,7 @@ def cli(project):
             catch_exceptions=False,
             prog_name="hotstove",
         )
-        assert result.exit_code == code, result.output
+        assert code in (None, result.exit_code), result.output
         result.json = (
             json.loads(result.stdout) if result.stdout[:1] in ("[", "{") and _whole(result.stdout) else None
         )

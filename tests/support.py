@@ -171,3 +171,10 @@ class Transcript:
             "assistant",
             message={"id": f"msg_{uuid.uuid4().hex[:24]}", "role": "assistant", "content": [block]},
         )
+
+
+def mistake(project, **options):
+    """A session that runs `python`, which is missing, and then `python3`."""
+    transcript = Transcript(project, **options).prompt("run it")
+    transcript.bash("python app.py", "/bin/bash: line 1: python: command not found", code=127)
+    return transcript.bash("python3 app.py", "hello").reply("It prints hello now, under python3.")

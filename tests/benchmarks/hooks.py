@@ -141,7 +141,7 @@ def stop_cases(home, project, megabytes):
     while store.history.value(furthest) < session.path.stat().st_size:
         times.append(timed(argv, **options)[0] * 1000)
     print(
-        f"  {megabytes} MB: first Stop {times[0]:.0f} ms, slowest {max(times):.0f} ms, caught up in {len(times)}"
+        f"  {megabytes} MB: first Stop {times[0]:.0f} ms, slowest {max(times):.0f}, {len(times)} to catch up"
     )
 
     def one_more_turn():

@@ -64,7 +64,8 @@ def peak_megabytes(argv, **options):
     script = (
         "import os, sys\n"
         "quiet = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]\n"
-        "print(os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ, file_actions=quiet), 0)[2].ru_maxrss)"
+        "child = os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ, file_actions=quiet)\n"
+        "print(os.wait4(child, 0)[2].ru_maxrss)"
     )
     done = subprocess.run(
         [sys.executable, "-I", "-S", "-c", script, *argv], capture_output=True, check=True, **options

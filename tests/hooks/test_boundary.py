@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from hotstove.base import faults, paths
-from tests.support import Transcript
+from tests.support import Transcript, mistake
 
 EVENTS = [
     "SessionStart",
@@ -25,12 +25,6 @@ EVENTS = [
 
 def last_fault():
     return "{cause} {remedy}".format(**faults.read()[-1])
-
-
-def mistake(project, **options):
-    transcript = Transcript(project, **options).prompt("run it")
-    transcript.bash("python app.py", "/bin/bash: line 1: python: command not found", code=127)
-    return transcript.bash("python3 app.py", "hello").reply("It prints hello now, under python3.")
 
 
 @pytest.mark.parametrize("part", ["/bin/python", "/hooks"])

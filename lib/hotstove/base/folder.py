@@ -18,6 +18,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import BinaryIO
 
+_BEGAN, _BEGAN_CPU = time.monotonic(), time.process_time()
+_STRETCHED_SECONDS = 2.5
+
 
 class Folder:
     """`base` may be a link; `parts` may not. Folders are made when something is written in them."""
@@ -142,7 +145,7 @@ class Lock:
         import fcntl
 
         descriptor = self._folder.descriptor(self._name, os.O_RDWR | os.O_CREAT)
-        give_up = time.monotonic() + self._patience
+        give_up = time.monotonic() + stretched(self._patience)
         while True:
             try:
                 fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
@@ -187,6 +190,15 @@ class _Inside:
             finally:
                 os.close(parent)
         return current
+
+
+def stretched(patience: float) -> float:
+    """Longer on a machine so busy that this process has been kept waiting, since a lock's holder is too.
+
+    On a quiet one, a lock that stays held is held by a stopped process, and waiting is no use.
+    """
+    slowdown = (time.monotonic() - _BEGAN) / max(time.process_time() - _BEGAN_CPU, 0.001)
+    return max(patience, min(patience * slowdown, _STRETCHED_SECONDS))
 
 
 def explain(error: OSError, path: str) -> Unavailable:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import _signal  # type: ignore[import-not-found]  # `signal` adds only enums, and their import time.
+import gc
 import os
 import sys
 import time
@@ -52,6 +53,9 @@ def run(hook: str, cpu_seconds: float = _WALL_SECONDS) -> NoReturn:
             _signal.signal(_signal.SIGALRM, overdue)
             _signal.signal(_signal.SIGPROF, overdue)
             _signal.setitimer(_signal.ITIMER_PROF, max(cpu_seconds - time.process_time(), 0.01))
+            gc.disable()  # The process is over before it could matter.
+            # msgspec does without it, and with it imports inspect, ast and dis.
+            sys.modules.setdefault("typing_extensions", None)  # type: ignore[arg-type]
             client = sys.argv[1] if len(sys.argv) > 1 else "claude"
             adapter = __import__(f"hotstove.clients.{client}.payloads", fromlist=["moment"])
             moment = adapter.moment(_payload())

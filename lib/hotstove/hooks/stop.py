@@ -28,13 +28,14 @@ def handle(store: Store, moment: Moment, now: float) -> Answer | None:
 
 
 def _catch_up(store: Store, moment: Moment, now: float) -> list[str]:
-    """What the time does not reach waits for the next Stop."""
+    """One batch is always read, however busy the machine. What time does not reach waits for the next Stop."""
     deadline = time.monotonic() + _READING_SECONDS - time.process_time()
     client = reader.records(moment.client)
+    paths = (moment.transcript, *client.subagent_transcripts(moment.transcript))
+    unread = (piece for path in paths for piece in ingest.unread(store, path, client, _BATCH_BYTES))
     messages: list[str] = []
-    for path in (moment.transcript, *client.subagent_transcripts(moment.transcript)):
-        for piece in ingest.unread(store, path, client, _BATCH_BYTES):
-            messages += ingest.commit(store, [piece], now, live=True)
-            if time.monotonic() > deadline:
-                return messages[:1]
+    for pieces in ingest.gathered(unread, _BATCH_BYTES):
+        messages += ingest.commit(store, pieces, now, live=True)
+        if time.monotonic() > deadline:
+            break
     return messages[:1]

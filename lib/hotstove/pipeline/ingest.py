@@ -1,7 +1,7 @@
 """Getting each event of a transcript into the store exactly once."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from zlib import crc32
 
 import msgspec
@@ -14,6 +14,7 @@ from hotstove.store import Store
 
 _DAY = 86400
 _SEEN_EVENTS = 2_000_000
+_EVENT_WEIGHT = 4096  # An event costs about as much time as this many bytes of transcript.
 _CURSORS = 100_000
 
 
@@ -29,6 +30,20 @@ def unread(
     stored = store.history.records(reader.Cursor, "SELECT cursor FROM cursors WHERE transcript = ?", name)
     for batch in reader.read(path, client, stored[0] if stored else reader.Cursor(), batch_bytes):
         yield Piece(name, batch)
+
+
+def gathered(pieces: Iterable[Piece], size: int) -> Iterator[list[Piece]]:
+    """Groups of `size` bytes or more, or fewer where the records are small, to commit together."""
+    group: list[Piece] = []
+    weight = 0
+    for piece in pieces:
+        group.append(piece)
+        weight += max(piece.batch.size, len(piece.batch.events) * _EVENT_WEIGHT)
+        if weight >= size:
+            yield group
+            group, weight = [], 0
+    if group:
+        yield group
 
 
 def commit(store: Store, pieces: list[Piece], now: float, live: bool) -> list[str]:

@@ -20,8 +20,7 @@ from hotstove.pipeline import digest, ingest
 from hotstove.pipeline.transcripts import Transcript
 from hotstove.store import Store, findings, lessons, relocation
 
-_COMMIT_EVENTS = 2000
-_COMMIT_BYTES = 24 * MB
+_COMMIT_BYTES = 8 * MB  # Enough that commits do not dominate, and few enough that a Stop can wait its turn.
 _DOCUMENT_BYTES = 2 * MB
 
 
@@ -44,7 +43,7 @@ def scan(
     """Transcripts go through every detector, since each is read only once. `detectors` picks the rows."""
     recent = [each for each in transcripts if each.ended >= since]
     result = Scan(sessions=len({each.session for each in recent}))
-    for pieces in _gathered(store, recent, result, advance):
+    for pieces in ingest.gathered(_unread(store, recent, result, advance), _COMMIT_BYTES):
         ingest.commit(store, pieces, now, live=False)
     for name in detectors:
         if hasattr(digest.detectors()[name], "scan"):
@@ -83,30 +82,17 @@ def rehearsal(store: Store) -> Iterator[Store]:
             copy.close()
 
 
-def _gathered(
+def _unread(
     store: Store, transcripts: list[Transcript], result: Scan, advance: Callable[[int], None]
-) -> Iterator[list[ingest.Piece]]:
-    """Read outside any transaction, and enough at a time that commits do not dominate."""
-    pieces: list[ingest.Piece] = []
-    events = size = 0
+) -> Iterator[ingest.Piece]:
     for transcript in transcripts:
-        read = 0
+        before = result.bytes_read
         for piece in ingest.unread(store, transcript.path, reader.client_of(transcript.path)):
-            pieces.append(piece)
-            events, size, read = (
-                events + len(piece.batch.events),
-                size + piece.batch.size,
-                read + piece.batch.size,
-            )
+            result.bytes_read += piece.batch.size
             result.skipped_lines += piece.batch.skipped
             advance(piece.batch.size)
-            if events >= _COMMIT_EVENTS or size >= _COMMIT_BYTES:
-                yield pieces
-                pieces, events, size = [], 0, 0
-        result.bytes_read += read
-        advance(max(transcript.size - read, 0))
-    if pieces:
-        yield pieces
+            yield piece
+        advance(max(transcript.size - (result.bytes_read - before), 0))
 
 
 def _scan_files(store: Store, name: str, result: Scan) -> None:

@@ -15,12 +15,23 @@ from typing import Any, TypeVar
 import msgspec
 
 from hotstove.base.errors import Unavailable
-from hotstove.base.folder import Folder, explain
+from hotstove.base.folder import Folder, explain, stretched
 from hotstove.base.redact import scrub, scrub_all
 
 DATABASE = "history.db"
 FORMAT = 1
 _SCHEMA = os.path.join(os.path.dirname(__file__), "schema")
+_LESSON_TABLES = (
+    "findings",
+    "patterns",
+    "mined",
+    "standing",
+    "slips",
+    "causes",
+    "origins",
+    "deliveries",
+    "shell_sessions",
+)
 _REPAIR = "Run `hotstove doctor --repair` to set it aside and start a new one."
 T = TypeVar("T")
 
@@ -30,7 +41,7 @@ class History:
     not a string, a number or bytes is stored as JSON."""
 
     def __init__(self, folder: Folder, patience: float, prepare: Callable[[], None]) -> None:
-        self._folder, self._patience, self._prepare = folder, patience, prepare
+        self._folder, self._patience, self._prepare = folder, stretched(patience), prepare
         self._path = folder.file(DATABASE)
         self._connection: sqlite3.Connection | None = None
         self._on_disk = False
@@ -94,7 +105,7 @@ class History:
             self._patiently(lambda: source.backup(target))
             return
         with self.transaction():
-            for table in ("findings", "patterns", "mined", "standing"):
+            for table in _LESSON_TABLES:
                 if rows := other.rows(f"SELECT * FROM {table}"):
                     slots = ", ".join("?" * len(rows[0]))
                     self.write_many(f"INSERT OR IGNORE INTO {table} VALUES ({slots})", rows)
