@@ -1,0 +1,53 @@
+"""Observations pass straight between the history and the server. Each has one author, so none is merged."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from msgspec.structs import replace
+
+from hotstove.memory import observations
+from hotstove.memory.observations import Observation
+from hotstove.sharing.screen import Screen
+from hotstove.store import Store
+from hotstove.sync.records import Record, fits, portable
+
+_BATCH = 1000
+
+
+def outgoing(
+    store: Store, screen: Screen, machine: str, revision: int
+) -> Iterator[tuple[list[Record], int, int]]:
+    """Batches of those changed since `revision`, each with how many were withheld and its last revision."""
+    while True:
+        changed, revision = observations.changed_since(store, revision, _BATCH)
+        if not changed:
+            return
+        passed = filter(None, (_screened(screen, portable(each)) for each in changed))
+        records = [Record("observation", each.id, machine, each) for each in passed if fits(each)]
+        yield records, len(changed) - len(records), revision
+
+
+def take(store: Store, records: list[Record]) -> int:
+    """How many were news."""
+    return sum(
+        observations.adopt(store, [it.body for it in group if isinstance(it.body, Observation)], machine)
+        for machine, group in groupby(records, key=lambda record: record.machine)
+    )
+
+
+def _screened(screen: Screen, seen: Observation) -> Observation | None:
+    """None if what it says may not go. Any other detail that may not is dropped."""
+    if screen.reasons(*{seen.summary, seen.gist}):
+        return None
+    labels = {name: getattr(seen, name) for name in ("target", "branch", "session", "superseded_reason")}
+    details = {*labels.values(), *seen.files, *seen.changed, *seen.tool_counts}
+    if not screen.reasons("\n".join(details)):
+        return seen
+    blocked = set(filter(screen.reasons, details))
+    return replace(
+        seen,
+        files=[path for path in seen.files if path not in blocked],
+        changed=[path for path in seen.changed if path not in blocked],
+        tool_counts={tool: count for tool, count in seen.tool_counts.items() if tool not in blocked},
+        **{name: "" for name, label in labels.items() if label in blocked},
+    )
