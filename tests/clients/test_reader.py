@@ -97,7 +97,11 @@ def test_errors_read_the_same_from_any_client_version(transcript, error):
         ("The user doesn't want to proceed with this tool use.", {}, "rejected"),
         ("The user doesn't want to proceed", {"toolCallEnded": "stopped_during_run"}, "interrupted"),
         ("<tool_use_error>Sibling tool call errored</tool_use_error>", {}, "interrupted"),
-        ("<tool_use_error>Error: No such tool available: Rad</tool_use_error>", {}, "unknown-tool"),
+        (
+            "<tool_use_error>Error: No such tool available: Rad",
+            {"toolCallEnded": "target_unavailable"},
+            "unknown-tool",
+        ),
         ("<tool_use_error>String to replace not found</tool_use_error>", {}, "invalid"),
         ("Exit code 143\nCommand timed out after 2m 0s", {}, "timeout"),
     ],

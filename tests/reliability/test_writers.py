@@ -21,7 +21,8 @@ from hotstove.store import lessons, open_store
 
 store = open_store(".")
 for number in range(10_000):
-    lesson, _ = lessons.add(store, lessons.new_lesson(f"{sys.argv[1]} {number}", Trigger(on=["post-tool"])), 0)
+    lesson = lessons.new_lesson(f"{sys.argv[1]} {number}", Trigger(on=["post-tool"]))
+    lessons.add(store, lesson, time.time())
     store.history.put("last", lesson.id)
     if number % 3 == 2:
         lessons.forget(store, lesson.id, time.time())

@@ -28,7 +28,7 @@ def handle(store: Store, moment: Moment, now: float) -> Answer | None:
 
 
 def _catch_up(store: Store, moment: Moment, now: float) -> list[str]:
-    """One batch is always read, however busy the machine. What time does not reach waits for the next Stop."""
+    """One batch is always read, however busy the machine. What is not reached waits for the next Stop."""
     deadline = time.monotonic() + _READING_SECONDS - time.process_time()
     client = reader.records(moment.client)
     paths = (moment.transcript, *client.subagent_transcripts(moment.transcript))

@@ -93,7 +93,8 @@ def text_of(content: str | list[Block] | None) -> str:
 
 
 def error_status(record: Record, text: str) -> CallStatus:
-    if record.tool_call_ended or text.rstrip().endswith("[Request interrupted by user for tool use]"):
+    stopped = record.tool_call_ended == "stopped_during_run"
+    if stopped or text.rstrip().endswith("[Request interrupted by user for tool use]"):
         return "interrupted"
     lead = text[:200].partition("\n")[0]
     if (lead.startswith("PreToolUse:") and " hook " in lead) or lead.startswith("Hook PreToolUse:"):
