@@ -93,7 +93,8 @@ def live_until(store: Store, agent: Agent) -> float:
 
 def told_apart(one: Agent, other: Agent) -> tuple[str, str]:
     """Two sessions on one branch get the start of their ids."""
-    if one.name != other.name:
+    shared = one.branch and one.branch == other.branch and one.session != other.session
+    if one.name != other.name and not shared:
         return one.name, other.name
     ids = (one.session[:8], other.session[:8])
     ids = ids if ids[0] != ids[1] else (one.key[-8:], other.key[-8:])

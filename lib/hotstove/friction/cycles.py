@@ -4,10 +4,12 @@ from hotstove.base.fnv import fnv1a
 from hotstove.base.text import counted
 from hotstove.friction import agents, state
 from hotstove.friction.agents import Agent, Session
-from hotstove.friction.entries import Entry, code, note
+from hotstove.friction.entries import UNRESOLVED, Entry, code, note
 from hotstove.friction.state import Kept
 from hotstove.outcomes.gates import GateRun
 from hotstove.store import Store
+
+_GATES_NAMED = 4
 
 
 class Streak(Kept, kw_only=True):
@@ -16,6 +18,12 @@ class Streak(Kept, kw_only=True):
     command: str = ""
     count: int = 0
     exhausted: bool = False
+
+
+class Relapses(Streak, kw_only=True):
+    """An agent's recoveries after its first. Fail, fix, pass is how work goes, so they share one bullet."""
+
+    times: int = 0
 
 
 def feedback(store: Store, agent: Agent, now: float) -> None:
@@ -51,16 +59,38 @@ def ran(store: Store, agent: Agent, run: GateRun, time: float, now: float) -> No
 def close(store: Store, streak: Streak, time: float, passed: bool, now: float) -> None:
     state.drop(store, streak)
     agent = streak.agent
-    if streak.gates:
-        rounds = f"{counted(streak.count, 'failing run')} of {code(streak.command)}"
-    else:
-        rounds = counted(streak.count, "feedback cycle")
-    ending = (
-        f"before {'passing' if streak.gates else 'verifying'}" if passed else "(unresolved at session end)"
+    if not streak.gates:
+        ending = "before verifying" if passed else UNRESOLVED
+        _note(store, streak, f"{counted(streak.count, 'feedback cycle')} {ending}", time, now)
+        return
+    later = state.get(store, Relapses, agent.key)
+    if passed and later:
+        later.count, later.times = later.count + streak.count, later.times + 1
+        later.gates = list(dict.fromkeys([*later.gates, *streak.command.split(" && ")]))[:_GATES_NAMED]
+        state.put(store, later)
+        return
+    if passed:
+        state.put(store, Relapses(key=agent.key, session=streak.session, agent=agent, gates=[]))
+    ending = "before passing" if passed else UNRESOLVED
+    _note(
+        store, streak, f"{counted(streak.count, 'failing run')} of {code(streak.command)} {ending}", time, now
     )
+
+
+def sum_up(store: Store, later: Relapses, time: float, now: float) -> None:
+    state.drop(store, later)
+    if later.count:
+        later.command = ", ".join(later.gates)
+        runs = f"{counted(later.count, 'more failing run')} of {', '.join(map(code, later.gates))}"
+        spread = f", over {later.times} recoveries" if later.times > 1 else ""
+        _note(store, later, f"{runs} before passing{spread}", time, now)
+
+
+def _note(store: Store, streak: Streak, what: str, time: float, now: float) -> None:
+    agent = streak.agent
     entry = Entry(
         category="recovery_cycles",
-        title=f"{agent.name}: {rounds} {ending}",
+        title=f"{agent.name}: {what}",
         body={"agent_id": agent.name, "count": streak.count}
         | ({"gate": streak.command} if streak.gates else {}),
         time=time,

@@ -2,7 +2,7 @@
 
 from hotstove.friction import agents, cycles, permissions, state, stuck
 from hotstove.friction.agents import Session
-from hotstove.friction.cycles import Streak
+from hotstove.friction.cycles import Relapses, Streak
 from hotstove.friction.permissions import Request
 from hotstove.friction.stuck import Block
 from hotstove.store import Store
@@ -24,6 +24,8 @@ def settle(store: Store, now: float) -> None:
             for record, time in _left_open(store, now):
                 if isinstance(record, Block):
                     stuck.close(store, record, time, False, now)
+                elif isinstance(record, Relapses):
+                    cycles.sum_up(store, record, time, now)
                 elif isinstance(record, Streak):
                     cycles.close(store, record, time, False, now)
                 else:
@@ -33,6 +35,7 @@ def settle(store: Store, now: float) -> None:
 def _left_open(store: Store, now: float) -> list[tuple[Block | Streak | Request, float]]:
     records: list[Block | Streak | Request] = [
         *state.every(store, Block),
+        *state.every(store, Relapses),
         *state.every(store, Streak),
         *state.every(store, Request),
     ]

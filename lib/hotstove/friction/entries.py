@@ -14,6 +14,7 @@ from hotstove.outcomes.runs import keep_last
 from hotstove.store import Store
 
 SUPERVISOR = "supervisor"
+UNRESOLVED = "(unresolved at session end)"
 OTHER = "Other learnings"
 HEADINGS = {
     "conflict_event": "Conflict events",
@@ -28,7 +29,6 @@ HEADINGS = {
 }
 BRANCH_SCOPED = ("stuck_duration", "recovery_cycles")
 _ROWS = 50_000
-_DEPTH = 16
 
 
 class Entry(Struct, kw_only=True):
@@ -78,14 +78,12 @@ def record_id(category: str, branch: str, body: dict[str, Any], seconds: float) 
     return fnv1a(f"{category}|{branch}|{canonical(body)}|{stamp(seconds)[:13]}")
 
 
-def canonical(value: object, depth: int = 0) -> str:
+def canonical(value: object) -> str:
     """The form of a body that its id is taken over."""
-    if depth > _DEPTH:
-        raise UsageError(f"The body nests more than {_DEPTH} levels deep.", "Flatten it.")
     if isinstance(value, dict):
-        return "{" + ",".join(f"{key}:{canonical(value[key], depth + 1)}" for key in sorted(value)) + "}"
+        return "{" + ",".join(f"{key}:{canonical(value[key])}" for key in sorted(value)) + "}"
     if isinstance(value, list):
-        return "[" + ",".join(canonical(item, depth + 1) for item in value) + "]"
+        return "[" + ",".join(canonical(item) for item in value) + "]"
     if isinstance(value, float) or (isinstance(value, int) and not -(2**63) <= value < 2**64):
         raise UsageError(
             f"The body holds {value!r:.40}, and only whole numbers of 64 bits give a stable id.",

@@ -8,6 +8,7 @@ from msgspec import Meta, Struct
 
 from hotstove.base.errors import UsageError
 
+_DEPTH = 16
 Name = Annotated[str, Meta(max_length=128)]
 Path = Annotated[str, Meta(min_length=1, max_length=1024)]
 
@@ -83,7 +84,14 @@ def parse(data: bytes) -> tuple[Message, Payload]:
             raise UsageError(
                 f"There is no type {message.type[:60]!r}.", f"Use one of {', '.join(_PAYLOADS)}."
             )
+        if _nests(message.payload, _DEPTH):
+            raise UsageError(f"The message nests more than {_DEPTH} levels deep.", "Flatten it.")
         return message, msgspec.convert(message.payload, _PAYLOADS[message.type])
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         remedy = "A message is a JSON object with type, agent_id and payload."
         raise UsageError(f"The message is not valid: {error}.", remedy) from error
+
+
+def _nests(value: object, levels: int) -> bool:
+    inner = list(value.values()) if isinstance(value, dict) else value
+    return isinstance(inner, list) and (not levels or any(_nests(each, levels - 1) for each in inner))

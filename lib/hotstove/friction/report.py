@@ -43,8 +43,7 @@ def path(store: Store) -> str:
 
 def text(store: Store, now: float) -> str:
     """With everything that was pending; nothing if there is no report."""
-    while catch_up(store, now, force=True):
-        pass
+    flush(store, now)
     return decode(store.folder.read(REPORT) or b"", path(store))
 
 
@@ -60,6 +59,11 @@ def sections(store: Store, now: float) -> list[Section]:
         elif line.startswith("  ") and bullets:
             bullets[-1] += line[1:]
     return [Section(name, entries) for name, entries in found.items() if entries or name in _ORDER[:4]]
+
+
+def flush(store: Store, now: float) -> None:
+    while catch_up(store, now, force=True):
+        pass
 
 
 def catch_up(store: Store, now: float, force: bool = False) -> bool:
@@ -123,11 +127,11 @@ def _write(store: Store, tail: Tail) -> None:
     if not tail.unwritten:
         return
     data = scrub(tail.unwritten).encode()
-    # Whole lines that got there before a crash are not written again.
     landed = (store.folder.read(REPORT) or b"")[tail.size :] if _size(store) > tail.size else b""
-    landed = landed[: landed.rfind(b"\n") + 1]
-    if rest := data.removeprefix(landed):
-        store.folder.append(REPORT, rest, durable=True)
+    if landed and data.startswith(landed):  # A crash cut this very write short.
+        with open(store.folder.descriptor(REPORT, os.O_WRONLY), "wb") as file:
+            file.truncate(tail.size)
+    store.folder.append(REPORT, data, durable=True)
     tail.size, tail.unwritten = _size(store), ""
     store.history.put(_TAIL, tail)
 

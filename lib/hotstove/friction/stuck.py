@@ -3,7 +3,7 @@
 from hotstove.base.fnv import fnv1a
 from hotstove.friction import agents, state
 from hotstove.friction.agents import Agent
-from hotstove.friction.entries import Entry, note
+from hotstove.friction.entries import UNRESOLVED, Entry, note
 from hotstove.friction.state import Kept
 from hotstove.store import Store
 
@@ -35,7 +35,7 @@ def waited(
     store: Store, agent: Agent, on: str, seconds: float, resolved: bool, time: float, now: float
 ) -> None:
     whole = max(int(seconds), 0)
-    ending = "" if resolved else " (unresolved at session end)"
+    ending = "" if resolved else f" {UNRESOLVED}"
     entry = Entry(
         category="stuck_duration",
         title=f"{agent.name}: blocked {_duration(whole)} waiting on {on}{ending}",

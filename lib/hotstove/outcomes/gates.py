@@ -48,7 +48,9 @@ def gate_run(call: Call) -> GateRun | None:
 
 
 def _names(step: Step) -> tuple[str, ...]:
-    """For `python3 -u check.py`, the script stands where a subcommand would."""
+    """For `python3 -u check.py`, the script stands where a subcommand would. `tests/run` keeps its folder."""
+    if step.program in ("run", "run.sh"):
+        return ("/".join(step.argv[0].split("/")[-2:]),)
     if step.program not in INTERPRETERS or "-c" in step.argv or "-e" in step.argv:
         return step.head
     script = next((word for word in step.argv[1:] if word == "--test" or not word.startswith("-")), "")

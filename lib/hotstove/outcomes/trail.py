@@ -5,10 +5,10 @@ import re
 from msgspec import Struct
 
 from hotstove.model.events import Call, Reply
-from hotstove.model.lesson import MINED
 from hotstove.model.stretch import Stretch
 from hotstove.outcomes.gates import gate_run
 from hotstove.shell.failure import assess
+from hotstove.shell.signs import UNEXPLAINED
 from hotstove.store import Store
 
 _REMEMBERED = 12
@@ -20,6 +20,14 @@ _HANDS_BACK = (
 _OFFERS = r"(?i)\b(?:would you like|want me to|anything else|let me know)\b"
 
 
+class Setback(Struct, frozen=True):
+    """It holds no tool output, since it may end up in an agent's prompt."""
+
+    kind: str  # gate, shell, refused, or the status of a call to another tool.
+    subject: str  # A tool, or a program and its subcommands.
+    phrase: str = ""  # Fixed words for a shell error.
+
+
 class Trail(Struct, omit_defaults=True):
     last: float = 0.0
     finished: bool = False  # Its last event is a reply in words.
@@ -28,9 +36,7 @@ class Trail(Struct, omit_defaults=True):
     worked: bool = False  # Some call succeeded.
     edited: bool = False
     gates: dict[str, bool] = {}  # Whether each passed when it was last run.
-    # Neither of these holds any tool output, since they may end up in an agent's prompt.
-    failures: list[str] = []
-    lessons: list[str] = []
+    failures: list[Setback] = []
 
 
 class Verdict(Struct):
@@ -50,8 +56,6 @@ def extend(trail: Trail, stretch: Stretch) -> None:
     last = stretch.events[-1]
     reply = last.text.strip() if isinstance(last, Reply) else ""
     trail.last, trail.finished, trail.asks = max(trail.last, last.time), bool(reply), _hands_back(reply)
-    mined = [each.lesson for each in stretch.findings if f"learn:{each.detector}" == MINED and each.lesson]
-    trail.lessons = list(dict.fromkeys(trail.lessons + mined))[:_REMEMBERED]
 
 
 def judge(ending: str, trail: Trail | None) -> Verdict:
@@ -86,20 +90,26 @@ def _add_call(trail: Trail, call: Call) -> None:
     trail.edited |= succeeded and call.kind == "edit"
     if run := gate_run(call):
         trail.gates |= dict.fromkeys(run.gates, run.passed)
-    failure = f"gate\t{run.command}\t" if run and not run.passed else _failure(call)
+    failure = Setback("gate", run.command) if run and not run.passed else _failure(call)
     if failure and failure not in trail.failures and len(trail.failures) < _REMEMBERED:
         trail.failures.append(failure)
 
 
-def _failure(call: Call) -> str:
-    """Its kind, its subject and a fixed phrase, separated by tabs."""
-    if call.kind == "shell" and call.status in ("failed", "timeout"):
-        found = assess(call.command, call.output, True, call.exit_code, call.status == "timeout")
-        return f"shell\t{' '.join(found.step.head)[:80]}\t{found.phrase}" if found else ""
-    if call.status in _REFUSED or call.status in ("unknown-tool", "invalid", "failed"):
-        kind = "refused" if call.status in _REFUSED else call.status
-        return f"{kind}\t{call.tool}\t" if re.fullmatch(r"[\w.:-]{1,80}", call.tool) else ""
-    return ""
+def _failure(call: Call) -> Setback | None:
+    refused = call.status in _REFUSED
+    if call.kind == "shell" and (refused or call.status in ("failed", "timeout")):
+        found = assess(
+            call.command, "" if refused else call.output, True, call.exit_code, call.status == "timeout"
+        )
+        if not found or not (refused or found.step.acts or found.kind != UNEXPLAINED):
+            return None
+        subject = " ".join(found.step.head)[:80]
+        return Setback("refused", subject) if refused else Setback("shell", subject, found.phrase)
+    if (refused or call.status in ("unknown-tool", "invalid", "failed")) and re.fullmatch(
+        r"[\w.:-]{1,80}", call.tool
+    ):
+        return Setback("refused" if refused else call.status, call.tool)
+    return None
 
 
 def _hands_back(reply: str) -> bool:

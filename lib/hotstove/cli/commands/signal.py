@@ -66,7 +66,8 @@ def blocked(needs: str, source: str, **given: Any) -> None:
     """Say what you need. The wait lasts until your next artifact or commit."""
     if not (needs.strip() or source.strip()):
         raise UsageError("It does not say what you wait for.", "Give NEEDS, --from NAME or both.")
-    _send("blocked", needs=needs, **given | {"from": source})
+    given["from"] = source
+    _send("blocked", needs=needs, **given)
 
 
 @command.command("artifact")
@@ -84,7 +85,8 @@ def artifact(files: tuple[str, ...], **given: Any) -> None:
 @_common("Who gets it.")
 def feedback(errors: tuple[str, ...], source: str, **given: Any) -> None:
     """Send an agent's work back, which counts as one recovery cycle."""
-    _send("feedback", errors=errors, **given | {"from": source})
+    given["from"] = source
+    _send("feedback", errors=errors, **given)
 
 
 @command.command("verified")

@@ -1,0 +1,79 @@
+"""The patch that a diagnosis leads to. Making one changes no file of the project."""
+
+import difflib
+import re
+
+from msgspec import Struct
+
+from hotstove.base.limits import LINE_CHARS
+from hotstove.base.redact import scrub
+from hotstove.base.text import one_line
+from hotstove.optimize import agent_file
+from hotstove.optimize.agent_file import AgentFile
+from hotstove.optimize.diagnosis import Diagnosis, diagnose
+from hotstove.store import Store
+
+_LAST_REWORDING = "optimize-rewording"
+_PROMPT = """Reword each line below as one clear instruction to a coding agent named {name}.
+Keep the meaning, and keep text in backticks exactly as it is. Add nothing.
+Answer with the same number of lines, each starting with "- ".
+
+{lines}"""
+
+
+class Proposal(Struct):
+    file: AgentFile
+    diagnosis: Diagnosis
+    patched: str
+    reworded: bool
+
+
+class _Rewording(Struct):
+    prompt: str
+    lines: list[str]
+
+
+def propose(store: Store, agent: str) -> Proposal:
+    file = agent_file.find(store.project.root, agent)
+    diagnosis = diagnose(store, file.name)
+    lines = [each.line for each in diagnosis.advice]
+    reworded = _reworded(store, file.name, lines) if lines and store.config.local_model.url else None
+    patched = agent_file.with_advice(file, reworded or lines) if lines else file.text
+    return Proposal(file, diagnosis, patched, reworded is not None)
+
+
+def diff(path: str, before: str, after: str) -> str:
+    """In the unified format."""
+    old, new = (re.findall(r"[^\n]*\n|[^\n]+", text) for text in (before, after))
+    lines = difflib.unified_diff(old, new, f"a/{path}", f"b/{path}")
+    return "".join(
+        line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n" for line in lines
+    )
+
+
+def _reworded(store: Store, name: str, lines: list[str]) -> list[str] | None:
+    """The last answer is kept, so that --apply writes the words that the dry run showed."""
+    from hotstove.memory.local_model import complete
+
+    prompt = _PROMPT.format(name=name, lines="\n".join(f"- {line}" for line in lines))
+    last = store.history.get(_LAST_REWORDING, _Rewording)
+    if last and last.prompt == prompt and _faithful(lines, last.lines):
+        return last.lines
+    answer = complete(store.config.local_model, prompt) or ""
+    found = [one_line(scrub(line)) for line in re.findall(r"(?m)^[ \t]*(?:[-*]|\d+\.) +(\S.*)", answer)]
+    if not _faithful(lines, found):
+        return None
+    store.history.put(_LAST_REWORDING, _Rewording(prompt, found))
+    return found
+
+
+def _faithful(lines: list[str], reworded: list[str]) -> bool:
+    """Line for line, with no command lost or made up."""
+    return len(lines) == len(reworded) and all(
+        len(new) <= LINE_CHARS and new == one_line(new) and _commands(old) == _commands(new)
+        for old, new in zip(lines, reworded, strict=True)
+    )
+
+
+def _commands(line: str) -> set[str]:
+    return set(re.findall(r"`[^`]+`", line))

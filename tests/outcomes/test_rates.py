@@ -1,0 +1,85 @@
+import time
+
+import pytest
+
+from hotstove.outcomes import rates, runs
+from tests.support import Transcript
+
+DAY = 86400
+
+
+def test_rate_and_trend_leave_out_the_unknown(store, cli):
+    for success in (False, True):
+        runs.record(store, "Fixer", success, time.time() - 45 * DAY)
+    for arguments in (
+        ["success"],
+        ["--success", "--duration", "3"],
+        ["SUCCESS"],
+        ["failure"],
+        ["--escalated"],
+    ):
+        cli("outcomes", "record", " fixer", *arguments)
+    [row] = cli("outcomes", "--json").json
+    assert (row["runs"], row["unknown"], row["escalated"], row["success_rate"]) == (7, 1, 1, 4 / 6)
+    assert (row["recent_rate"], row["previous_rate"], row["trend"], row["boost"]) == (0.75, 0.5, "up", 0.025)
+    assert "up from 50%" in cli("outcomes").stdout
+
+
+@pytest.mark.parametrize(
+    "results, days, boost",
+    [([True] * 3, 1, 0.05), ([False] * 9, 1, -0.05), ([True, True, None], 1, 0), ([True] * 3, 31, 0)],
+)
+def test_the_boost_needs_three_recent_results_and_is_capped(store, results, days, boost):
+    for success in results:
+        runs.record(store, "Fixer", success, 100 * DAY)
+    assert rates.boosts(store, (100 + days) * DAY).get("fixer", 0) == boost
+
+
+def test_rates_by_profile(store):
+    runs.record(store, "fixer", True, 1, profile="web")
+    runs.record(store, "fixer", False, 1)
+    assert [each.success_rate for each in rates.by_role(store, 2, "web")] == [1]
+
+
+def test_each_role_keeps_its_newest_rows(store, monkeypatch):
+    monkeypatch.setattr(runs, "ROWS_PER_ROLE", 3)
+    runs.record(store, "rare", True, 0)
+    for second in range(1, 6):
+        runs.record(store, "busy", True, second)
+    assert [run.time for run in runs.latest(store)] == [5, 4, 3, 0]
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [[" "], ["x" * 200], ["a", "--duration", "nan"], ["a", "--duration=-1"], ["a", "success", "--failure"]],
+)
+def test_a_bad_record_is_refused(cli, arguments):
+    cli("outcomes", "record", *arguments, code=2)
+    assert cli("outcomes", "--json").json == []
+
+
+def use_skills(project):
+    session = Transcript(project, "s1").use("Skill", skill="tdd").result("Launching")
+    session.use("Skill", skill="absent").result("<tool_use_error>Unknown skill", error=True)
+    return session.prompt("<command-name>/deploy</command-name>").prompt(
+        "<command-name>/clear</command-name>"
+    )
+
+
+def test_outcomes_join_the_skills_of_their_session(project, cli, hook):
+    hook.stop(use_skills(project))
+    hook.stop(Transcript(project, "s2").use("Skill", skill="tdd").result("Launching"))
+    cli("outcomes", "record", "fixer", "failure", "--session", "s1")
+    cli("outcomes", "record", "fixer", "success", env={"CLAUDE_CODE_SESSION_ID": "s2"})
+    cli("outcomes", "record", "fixer", "success")
+    rows = cli("skills", "quality", "--json").json
+    assert [(row["skill"], row["sessions"], row["success_rate"]) for row in rows] == [
+        ("deploy", 1, 0),
+        ("tdd", 2, 0.5),
+    ]
+    assert cli("skills").stdout.splitlines()[1].startswith("tdd")
+
+
+def test_skill_telemetry_can_be_switched_off(project, cli, hook):
+    hook.stop(use_skills(project), env={"HOTSTOVE_SKILL_TELEMETRY": "off"})
+    assert cli("skills", "--json").json == []
