@@ -120,7 +120,7 @@ def test_a_revision_that_no_longer_stands_applies_nothing(cli, add, plugin, chan
 
 @pytest.mark.parametrize("failing", ["tool.md.pre-1.0.0", "tool.md", "decisions.jsonl"])
 def test_any_failed_write_leaves_the_file_unchanged(add, plugin, book, maintain, monkeypatch, texts, failing):
-    id = add("Wait.", "session-start", *plugin())
+    id, other = (add(text, "session-start", *plugin()) for text in ("Wait.", "Go."))
     before = book.read_bytes()
 
     def faulty(real):
@@ -133,7 +133,8 @@ def test_any_failed_write_leaves_the_file_unchanged(add, plugin, book, maintain,
 
     for method in ("write", "append"):
         monkeypatch.setattr(Folder, method, faulty(getattr(Folder, method)))
-    maintain("1.1.0", "--remove", id, code=1)
+    printed = maintain("1.1.0", "--remove", id, "--amend", other, "Run.", code=1).stdout
+    assert printed.startswith("unavailable") and "Run." in printed
     assert (book.read_bytes(), texts("--forgotten")) == (before, [])
 
 

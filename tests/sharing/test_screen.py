@@ -24,6 +24,7 @@ BLOCKED = {
         "db.inter\u200bnal",
         "先连接db.internal再运行",
         "münchen.de",
+        "api-staging.acme.cc",
         "**acme.io**",
         "_acme.io_",
     ],

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 # `deploy.sh` is a file and `user.id` is code, though both end as a domain may. So a bare name is a
 # host by these endings, and by any two letters that are not listed as ambiguous.
-DOMAIN_ENDINGS = frozenset(
+_DOMAIN_ENDINGS = frozenset(
     """com net org edu gov mil int biz io ai co dev app cloud tech xyz site online store shop blog page
     tools systems services network company digital agency studio solutions software technology works team
     space website host zone world live pro mobi club email global media center link top wiki news codes
@@ -23,11 +23,12 @@ _AMBIGUOUS = frozenset(
     log json yaml yml toml lock txt html css scss cfg conf ini env xml csv tsx jsx mjs cjs java cpp hpp php
     sql svg png jpg pdf zip tar whl jar exe dll bin out tmp bak snap vue swift jsonl proto""".split()  # noqa: SIM905
 )
+_COUNTRIES_AFTER_TWO_LABELS = ("cc", "sh", "rs", "pm", "pl", "it", "ms", "no")  # As in api.acme.rs.
 _CODE_OWNERS = frozenset(
     """self this cls console logger logging log config settings env process window threading user app
     np pd os sys request req res django flask java system asp vb""".split()  # noqa: SIM905
 )
-ROOT_FOLDERS = frozenset(
+_ROOT_FOLDERS = frozenset(
     """bin boot data dev etc home lib media mnt nix opt private proc root run sbin srv sys tmp usr var
     app code work workspace workspaces users volumes applications library""".split()  # noqa: SIM905
 )
@@ -66,6 +67,8 @@ def without_urls(text: str) -> str:
 def hosts(text: str) -> Iterator[str]:
     """Those that are written without a scheme."""
     for match in _NAME.finditer(text):
+        if match[0].isalnum() and match[0].lower() != "localhost":
+            continue
         name, _, port = match[0].partition(":")
         is_call = text.startswith("(", match.end())
         is_dotfile = name.startswith("env.") and text.endswith(".", 0, match.start())
@@ -89,7 +92,7 @@ def ips(text: str) -> Iterator[str]:
 def absolute_paths(text: str) -> Iterator[str]:
     for match in _PATH.finditer(text):
         path = match[0].rstrip(".:!?")
-        is_slash_command = re.fullmatch(r"/[\w:-]+", path) and path[1:].lower() not in ROOT_FOLDERS
+        is_slash_command = re.fullmatch(r"/[\w:-]+", path) and path[1:].lower() not in _ROOT_FOLDERS
         # As in `a`/`b`/`c`, where the quote closes a word.
         is_alternative = re.fullmatch(r"\w[`\"']", text[max(0, match.start() - 2) : match.start()])
         if not is_slash_command and not (is_alternative and path[0] == "/"):
@@ -101,9 +104,8 @@ def _is_host(name: str, port: str) -> bool:
     if not labels:
         return name == "localhost" or (len(port) > 3 and name[:1].isalpha() and not name.endswith("port"))
     if not ending.isalpha() or ending in _AMBIGUOUS:
-        # No file is called www.acme.rs or api.acme.it.
-        return ending.isalpha() and len(labels) > 1 and labels[0] in ("www", "intranet", "vpn")
+        return len(labels) > 1 and (labels[0] == "www" or ending in _COUNTRIES_AFTER_TWO_LABELS)
     if len(labels) == 1 and labels[0] in _CODE_OWNERS and ending not in ("com", "internal", "corp", "lan"):
         return False
     numbered = len(labels) > 1 and re.fullmatch(r"[a-z][a-z-]*\d+", labels[0])  # db01.prod.acme
-    return ending in DOMAIN_ENDINGS or len(ending) == 2 or len(port) > 3 or bool(numbered)
+    return ending in _DOMAIN_ENDINGS or len(ending) == 2 or len(port) > 3 or bool(numbered)

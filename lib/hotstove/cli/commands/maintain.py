@@ -2,7 +2,8 @@ import time
 
 import click
 
-from hotstove.base.errors import UsageError
+from hotstove.base.errors import Unavailable, UsageError
+from hotstove.base.redact import scrub
 from hotstove.base.text import counted
 from hotstove.cli.options import current_store, json_option, plugin_option
 from hotstove.cli.output import print_json, say, warn
@@ -33,12 +34,17 @@ def command(
         raise UsageError("--plugin is missing.", "Give the folder that holds .claude-plugin/plugin.json.")
     if revision is None and (removals or amendments):
         raise UsageError("--revision is missing.", "`hotstove maintain --plugin DIR` shows it.")
-    store = current_store()
-    result = (
-        maintenance.review(store, plugin)
-        if revision is None
-        else maintenance.apply(store, plugin, revision, list(removals), dict(amendments), time.time())
-    )
+    result: maintenance.Review | maintenance.Outcome
+    try:
+        if revision is None:
+            result = maintenance.review(current_store(), plugin)
+        else:
+            changes = list(removals), dict(amendments)
+            result = maintenance.apply(current_store(), plugin, revision, *changes, time.time())
+    except Unavailable:
+        for id, text in amendments:
+            say(f"unavailable: this wording of {id} was not saved: {scrub(text)}")
+        raise
     for problem in result.problems:
         warn(problem)
     if as_json:
