@@ -71,9 +71,9 @@ class Plan:
 
     def apply(self, now: float) -> None:
         for edit in self.edits:
-            if edit.before is not None and not os.access(edit.path, os.W_OK):
+            if edit.path.exists() and not (edit.path.is_file() and os.access(edit.path, os.W_OK)):
                 raise HotstoveError(
-                    f"{edit.path} is read-only.",
+                    f"{edit.path} is read-only, or is not a file.",
                     "Make it writable, or copy in the changes that --dry-run shows.",
                 )
         for edit in self.edits:
@@ -127,6 +127,8 @@ def read(path: Path) -> str | None:
     """The exact text, with any BOM and line endings, so that writing it back changes no byte."""
     try:
         status = path.stat()
+        if stat.S_ISCHR(status.st_mode):
+            return None  # Claude Code's sandbox puts /dev/null in the place of settings that do not exist.
         if not stat.S_ISREG(status.st_mode) or status.st_size > FILE_BYTES:
             raise HotstoveError(f"{path} is not a file of at most {FILE_BYTES // MB} MB.", "Move it away.")
         return path.read_bytes().decode()

@@ -16,7 +16,6 @@ _FIRST_KNOWN_IN: dict[str, Version] = {
     "PermissionRequest": (2, 0, 45),
     "PostToolUseFailure": (2, 0, 56),
 }
-ABSOLUTE_GRANTS: Version = (2, 1, 78)
 
 
 def claude_version() -> Version | None:
@@ -32,7 +31,7 @@ def claude_version() -> Version | None:
 
 
 def knows(version: Version | None, event: str) -> bool:
-    return version is None or version >= _FIRST_KNOWN_IN[event]
+    return version is None or version >= _FIRST_KNOWN_IN.get(event, ())
 
 
 def dotted(version: Version) -> str:

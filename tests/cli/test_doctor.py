@@ -97,7 +97,7 @@ def test_it_finds_settings_that_the_client_would_ignore(home, findings):
     assert "line 1, column 1" in findings()
     file.write_text(valid)
     Path(shutil.which("claude")).write_text("#!/bin/sh\necho '2.0.22 (Claude Code)'\n")
-    assert "2.0.22 may not know" in findings()
+    assert "2.0.22 does not know" in findings()
 
 
 def test_it_checks_the_config(project, findings):

@@ -1,6 +1,7 @@
 import errno
 import json
 import os
+import stat
 import subprocess
 import sys
 from pathlib import Path
@@ -55,6 +56,14 @@ def test_a_read_only_file_is_refused(fs):
         assert path.read_text() == "old"
     finally:
         reset_ids()
+
+
+def test_a_device_reads_as_no_file_and_is_never_replaced(fs):
+    path = Path(fs.create_file("/config/settings.json").path)
+    fs.get_object(path).st_mode = stat.S_IFCHR | 0o666
+    assert Plan().read(path) is None
+    with pytest.raises(HotstoveError, match="not a file"):
+        change(path, "new")
 
 
 def test_what_the_client_writes_meanwhile_is_not_overwritten(home):

@@ -16,13 +16,17 @@ from hotstove_installers.targets import Target
 
 def setup_checks(project: str) -> Iterator[Check]:
     plan, version = Plan(), versions.claude_version()
-    installed: list[Target] = []
+    installed: dict[Target, dict[str, list[Entry]]] = {}
     checks = []
     for target in targets.in_force(project):
         try:
-            if registration.registered(plan, target):
-                installed.append(target)
-                checks += [_registration(plan, target, project, version), *_mcp(plan, target)]
+            if present := registration.registered(plan, target):
+                installed[target] = present
+        except HotstoveError as error:
+            checks.append(failure("registration", error))
+    for target in installed:
+        try:
+            checks += [_registration(target, installed, project, version), *_mcp(plan, target)]
         except HotstoveError as error:
             checks.append(failure("registration", error))
     yield from checks or [
@@ -31,26 +35,27 @@ def setup_checks(project: str) -> Iterator[Check]:
     if any(target.client == "claude" for target in installed):
         yield from _silenced(plan, project)
     if installed:
-        yield _interpreter([registration.registered(plan, target) for target in installed])
+        yield _interpreter(list(installed.values()))
     yield from _config(project)
 
 
-def _registration(plan: Plan, target: Target, project: str, version: versions.Version | None) -> Check:
-    present, wanted = registration.registered(plan, target), registration.wanted(target, project, version)
+def _registration(
+    target: Target,
+    installed: dict[Target, dict[str, list[Entry]]],
+    project: str,
+    version: versions.Version | None,
+) -> Check:
+    present, wanted = installed[target], registration.wanted(target, project, version)
     file, remedy = target.hooks_file, f"Run `{targets.install_command(target.client, target.scope)}`."
     # In a shared file the opt-in entries may be a teammate's, or be left to this person's other scopes.
     optional = set(registration.template(target.client, opt_in=True))
-    elsewhere = {
-        event
-        for other in targets.in_force(project)
-        if other.client == target.client
-        for event in registration.registered(plan, other)
-    }
-    if missing := [event for event in wanted if event not in elsewhere]:
+    anywhere = {event for other in installed if other.client == target.client for event in installed[other]}
+    if missing := [event for event in wanted if event not in anywhere]:
         return Check("registration", "fail", f"{file} lacks {', '.join(missing)}.", remedy)
-    if version and (unknown := [event for event in present if event not in {*wanted, *optional}]):
+    unknown = [event for event in present if target.client == "claude" and not versions.knows(version, event)]
+    if version and unknown:
         detail = (
-            f"{file} names {', '.join(unknown)}, which Claude Code {versions.dotted(version)} may not know."
+            f"{file} names {', '.join(unknown)}, which Claude Code {versions.dotted(version)} does not know."
         )
         return Check("registration", "fail", detail, remedy)
     stale = [
