@@ -21,6 +21,9 @@ _ONE_AT_A_TIME = "SELECT pg_advisory_xact_lock(hashtext('hotstove set-up'))"
 _HAS_COLUMN = """SELECT 1 FROM pg_attribute JOIN pg_class ON pg_class.oid = attrelid
     JOIN pg_namespace ON pg_namespace.oid = relnamespace
     WHERE nspname = 'hotstove' AND relname = %s AND attname = %s"""
+# pgvector lies in whichever schema its installer had first, which need not be on this role's path.
+_FIND_PGVECTOR = """SELECT set_config('search_path', extnamespace::regnamespace::text, false)
+    FROM pg_extension WHERE extname = 'vector'"""
 
 
 @contextmanager
@@ -33,7 +36,7 @@ def connect(address: str, connect_seconds: int, query_seconds: int) -> Iterator[
             connection.execute(
                 f"SET statement_timeout = '{query_seconds}s';"
                 " SET idle_in_transaction_session_timeout = '30s';"
-                " SET default_transaction_isolation = 'read committed'"
+                f" SET default_transaction_isolation = 'read committed'; {_FIND_PGVECTOR}"
             )
             yield connection
     except psycopg.Error as error:
@@ -86,7 +89,7 @@ def set_up(connection: Connection) -> None:
         with suppress(*refusals), connection.transaction():
             connection.execute(_ONE_AT_A_TIME)
             if not has_vectors(connection):
-                connection.execute("CREATE EXTENSION IF NOT EXISTS vector")
+                connection.execute(f"CREATE EXTENSION IF NOT EXISTS vector; {_FIND_PGVECTOR}")
                 connection.execute(
                     f"ALTER TABLE hotstove.records ADD embedding sparsevec({DIMENSIONS})"
                     " GENERATED ALWAYS AS (features::sparsevec) STORED"

@@ -75,7 +75,7 @@ class Merger(Struct):
         reports = self.replica.support.get(step.key, {})
         own = reports.get(self.machine, Support())
         pooled = _pooled([reports[machine] for machine in sorted(reports)])
-        lesson = step.after.lesson
+        lesson = _supported(step.after.lesson, pooled)
         known = set(pooled.evidence)
         new = [item for item in lesson.evidence if item not in known]
         new = [item for item in new if len(item.ref) <= _REF_CHARS and not self.screen.check(item.ref)]
@@ -91,7 +91,7 @@ class Merger(Struct):
             report = replace(report, delivered=delivered, held=held, ignored=ignored)
         if report != own and fits(report):
             plan.outgoing.append(Record("evidence", step.key, self.machine, report))
-        step.after = replace(step.after, lesson=_supported(lesson, pooled))
+        step.after = replace(step.after, lesson=lesson)
 
 
 def _move(ours: Holding | None, top: Stamp | None, last: Agreed | None, full: bool) -> Move:
