@@ -12,6 +12,7 @@ from hotstove.recall.ranking import AHEAD
 _RECENT = 6  # The rate is taken over the last few sessions with the mistake.
 _PRIOR_SESSIONS = 3
 _OPENING_RATE = 0.08
+_LEAST_CREDIT = 0.2
 # Conversations in a row that a lesson may warn without its subject coming up.
 _TENTATIVE_OPENINGS = 3
 _TENTATIVE_PATIENCE = 8
@@ -39,14 +40,22 @@ def reach(
     # shows little, so that counts only for a mistake that used to be common.
     plain = set(best.detail.works.has) <= set(best.detail.head)
     counts = not plain or (repeated and repeats / span >= 2 * _OPENING_RATE)
-    held = max((each.time for each in warnings if counts and each.outcome == "held"), default=0.0)
-    idle = len({(each.session, each.agent) for each in warnings if each.time > max(times[-1], held)})
-    rate = repeats / (span + idle)
+    since = [each for each in warnings if each.time > times[-1]]
+    held = [each for each in since if counts and each.outcome == "held"]
+    last_held = max((each.time for each in held), default=0.0)
+    idle = _conversations([each for each in since if each.time > last_held])
+    # A conversation that followed the lesson might have made the mistake without it.
+    prevented = max(repeats / span, _LEAST_CREDIT) * _conversations(held)
+    rate = (repeats + prevented) / (span + _conversations(since))
     return Reach(
         # In coarse steps, as is the time: each change makes the hooks rebuild their index.
         rate=round(2 ** (round(2 * math.log2(rate)) / 2), 3),
-        last_seen=max(times[-1], held // DAY * DAY),
+        last_seen=max(times[-1], last_held // DAY * DAY),
         opens=rate >= _OPENING_RATE if repeated else idle < _TENTATIVE_OPENINGS,
         faded=idle
         >= (min(_PATIENCE_PER_SESSION * len(times), _MOST_PATIENCE) if repeated else _TENTATIVE_PATIENCE),
     )
+
+
+def _conversations(deliveries: list[Delivery]) -> int:
+    return len({(each.session, each.agent) for each in deliveries})

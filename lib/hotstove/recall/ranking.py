@@ -17,6 +17,12 @@ if TYPE_CHECKING:
 MATCH, AHEAD, FAILURE = "match", "ahead", "failure"
 FRESH = 3 * DAY  # How long a lesson from one session may take a spare opening slot.
 _TENTATIVE = 0
+# How many warnings a conversation may already have had, for one more to be given:
+_SPARE = 2  # a tentative lesson as it opens,
+_OPENERS = 2  # an established one as it opens, unless its mistake is common,
+_GUESSES = 4  # a tentative one on a precursor,
+_WARNINGS = 5  # an established one on a precursor.
+_COMMON = 0.2
 
 
 def occasion(entry: Entry, facts: Facts, now: float) -> str:
@@ -50,9 +56,24 @@ def choose(
         and not (why != MATCH and withheld)
         and not (why == AHEAD and (entry["id"], FAILURE) in said)
     ]
-    chosen = sorted(allowed, key=lambda each: _rank(each[0], each[1], now))[: settings["learn.maxInject"]]
-    guesses = [each for each in chosen if each[1] == AHEAD and each[0]["trust"] == _TENTATIVE]
-    return [each for each in chosen if each not in guesses[1:]]
+    # A subagent has a narrow task, so fewer of the project's mistakes lie in its way.
+    warned = sum(why == AHEAD for _, why in said) + bool(facts.moment.agent)
+    chosen: list[tuple[Entry, str]] = []
+    for entry, why in sorted(allowed, key=lambda each: _rank(each[0], each[1], now)):
+        if why != AHEAD or _has_room(entry, facts, warned, chosen, now):
+            chosen.append((entry, why))
+            warned += why == AHEAD
+    return chosen[: settings["learn.maxInject"]]
+
+
+def _has_room(entry: Entry, facts: Facts, warned: int, chosen: list[tuple[Entry, str]], now: float) -> bool:
+    """Each warning costs attention, so the more a conversation has had, the more the next must be worth."""
+    if entry["trust"] == _TENTATIVE:
+        guessed = any(why == AHEAD and other["trust"] == _TENTATIVE for other, why in chosen)
+        return not guessed and warned < (_SPARE if facts.moment.event == SESSION_START else _GUESSES)
+    if facts.moment.event == SESSION_START:
+        return warned < _OPENERS or worth(entry["weight"], entry["last_seen"], now) >= _COMMON
+    return warned < _WARNINGS
 
 
 def _rank(entry: Entry, why: str, now: float) -> tuple[Any, ...]:

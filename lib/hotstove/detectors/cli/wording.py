@@ -37,7 +37,7 @@ def outline(run: Run, keep: Collection[str] = (), branch: str = "") -> list[str]
         run.argv[0] if run.argv[0] in keep or run.argv[0][:1] not in "/~" else run.program,
     ]
     for word in run.argv[1:]:
-        if word in keep or word in run.head or (word == "--" and keep):
+        if word in keep or (word in run.head and word not in words[run.start :]) or (word == "--" and keep):
             named = (word == branch and branch not in ("main", "master")) or (
                 run.program == "git" and words[-1] == "-b"
             )

@@ -42,7 +42,7 @@ def fix(slip: Slip, run: Run, attempt: Attempt) -> Fix | None:
         return None
     if not run.folder:
         return _strayed(slip)
-    return _assumed(slip) if run.inline else _belongs_in(slip, run)
+    return _assumed(slip) if run.inline or "$" in "".join(operands(run)[:1]) else _belongs_in(slip, run)
 
 
 def _is_same_command(slip: Slip, run: Run, attempt: Attempt) -> bool:

@@ -27,7 +27,10 @@ def fix(slip: Slip, run: Run, attempt: Attempt) -> Fix | None:
         score = _as_replacement(slip, run, attempt)
     elif slip.kind in _LACKS and attempt.clean and run.acts and len(run.head) > 1 and not prepares(run):
         task = failed.head[-1]
-        covers = akin(task, run.head[-1]) or task in attempt.echo.split()
+        named = akin(task, run.head[-1]) and task != run.program
+        covers = named or (
+            len(failed.head) > 1 and run.program == failed.program and task in attempt.echo.split()
+        )
         score = 0.7 if covers and len(operands(run)) <= len(operands(failed)) else 0
     elif slip.kind in (signs.REFUSED, signs.UNEXPLAINED, signs.TIMEOUT):
         score = _as_detour(slip, run, attempt)
