@@ -13,6 +13,7 @@ import time
 
 from hotstove.base.errors import Unavailable
 from hotstove.base.limits import FILE_BYTES, MB
+from hotstove.base.paths import state_root
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -203,11 +204,13 @@ def stretched(patience: float) -> float:
 
 def explain(error: OSError, path: str) -> Unavailable:
     if error.errno in (errno.EROFS, errno.EACCES, errno.EPERM):
-        remedy = (
-            "Check its owner and mode. To let a sandboxed agent write here, run "
-            "`hotstove install --grant-learnings` outside the sandbox."
+        sandbox = (
+            "To let a sandboxed agent write here, run `hotstove install --grant-learnings` outside it."
+            if path.startswith(state_root())
+            else "A sandboxed agent cannot do this: run it in your own terminal."
         )
-        return Unavailable(f"{path} is read-only or forbidden ({error.strerror}).", remedy)
+        cause = f"{path} is read-only or forbidden ({error.strerror})."
+        return Unavailable(cause, f"Check its owner and mode. {sandbox}")
     if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
         return Unavailable(f"the disk that holds {path} is full.", "Free some space and try again.")
     if error.errno in (errno.ELOOP, errno.ENOTDIR, errno.EISDIR, errno.ENXIO):

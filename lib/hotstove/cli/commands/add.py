@@ -3,8 +3,7 @@ from typing import Any
 
 import click
 
-from hotstove.base.errors import HotstoveError, UsageError
-from hotstove.base.redact import scrub
+from hotstove.base.errors import UsageError
 from hotstove.cli.options import (
     current_store,
     evidence_option,
@@ -14,8 +13,9 @@ from hotstove.cli.options import (
     trigger_options,
 )
 from hotstove.cli.output import print_json, say, warn
+from hotstove.cli.unsaved import shown_if_unsaved
 from hotstove.model.lesson import EVIDENCE_KINDS, parse_evidence, parse_upstream
-from hotstove.store import entry, lessons
+from hotstove.store import lessons
 from hotstove.store.plugins import Plugin
 
 _OUTCOMES = {
@@ -62,11 +62,8 @@ def command(
         upstream=parse_upstream(upstream or ""),
         plugin=plugin.name if plugin else "",
     )
-    try:
+    with shown_if_unsaved(lesson):
         stored, outcome = lessons.add(current_store(), lesson, time.time(), plugin.version if plugin else "")
-    except HotstoveError:
-        say(f"unavailable: this lesson was not saved.\n\n{scrub(entry.render(lesson, [])).rstrip()}")
-        raise
     if outcome != "added" and stored.trigger != lesson.trigger:
         warn(f"Its trigger stays as it was; `hotstove edit {stored.id}` changes that.")
     if as_json:

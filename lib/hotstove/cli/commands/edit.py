@@ -16,6 +16,7 @@ from hotstove.cli.options import (
     trigger_options,
 )
 from hotstove.cli.output import at_terminal, print_json, say, warn
+from hotstove.cli.unsaved import shown_if_unsaved
 from hotstove.model.lesson import (
     CONFIDENCES,
     Lesson,
@@ -50,7 +51,8 @@ def command(id: str, plugin: Plugin | None, as_json: bool, **given: Any) -> None
     lesson = lessons.find(store, id, plugin.name if plugin else None)
     has_options = any(value not in (None, ()) for value in given.values())
     edited = _by_options(lesson, given) if has_options else _in_editor(lesson)
-    stored = lessons.update(store, edited) if edited else lesson
+    with shown_if_unsaved(edited or lesson):
+        stored = lessons.update(store, edited) if edited else lesson
     if stored.id in guards.read(store):
         guarding.follow(store, stored, time.time())
         for line in registration.refresh():
