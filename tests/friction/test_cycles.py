@@ -1,4 +1,5 @@
 import json
+from datetime import UTC, datetime
 
 from tests.support import Transcript
 
@@ -21,15 +22,23 @@ def test_failing_runs_count_across_turns_until_that_gate_passes(project, hook, b
     assert bullets(HEADING) == ["main: 2 failing runs of `pytest` before passing"]
 
 
-def test_later_recoveries_share_a_bullet_and_one_that_never_passes_has_its_own(project, hook, bullets):
-    session = Transcript(project)
-    for gate in ("go test ./...", "go test ./...", "go build", "go test ./..."):
-        session.bash(gate, "FAIL", 1).bash(gate)
-    hook.stop(session.bash("npm run lint", "1 error", 1), "SessionEnd")
+def test_one_that_never_passes_is_recorded_at_session_end(project, hook, bullets):
+    hook.stop(Transcript(project).bash("npm run lint", "1 error", 1), "SessionEnd")
+    assert bullets(HEADING) == ["main: 1 failing run of `npm run lint` (unresolved at session end)"]
+
+
+def test_quick_recoveries_past_the_third_in_a_week_share_a_bullet(project, learn, bullets):
+    for day, failures in enumerate([1, 1, 1, 2, 3, 1, 0, 0, 1]):
+        session = Transcript(project, start=datetime(2025, 3, 1 + day, tzinfo=UTC).timestamp())
+        for _ in range(failures):
+            session.bash("go test ./...", "FAIL", 1)
+        session.bash("go test ./...")
+    learn()
     assert bullets(HEADING) == [
+        *["main: 1 failing run of `go test` before passing"] * 3,
+        "main: 3 failing runs of `go test` before passing",
+        "main: 3 more failing runs of `go test` in the week from 2025-03-01, each soon fixed",
         "main: 1 failing run of `go test` before passing",
-        "main: 3 more failing runs of `go test`, `go build` before passing, over 3 recoveries",
-        "main: 1 failing run of `npm run lint` (unresolved at session end)",
     ]
 
 

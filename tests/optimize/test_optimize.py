@@ -124,6 +124,7 @@ def test_session_end_says_weekly_that_a_proposal_exists_and_applies_nothing(stor
     assert hook("Stop").message == ""
     assert "hotstove optimize fixer" in hook("SessionEnd").message
     assert hook("SessionEnd").message == ""
+    assert ["hotstove optimize fixer" in hook("SessionStart").message for _ in range(2)] == [True, False]
     store.folder.touch("optimize-noticed", time.time() - changes.WEEK)
     assert "hotstove optimize fixer" in hook("SessionEnd").message
     assert file.read_text() == ORIGINAL

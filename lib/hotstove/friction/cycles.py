@@ -1,14 +1,19 @@
 """Rounds of feedback, or of failing gate runs, before the work passes."""
 
+from msgspec.structs import replace
+
 from hotstove.base.fnv import fnv1a
 from hotstove.base.text import counted
 from hotstove.friction import agents, state
 from hotstove.friction.agents import Agent, Session
-from hotstove.friction.entries import UNRESOLVED, Entry, code, note
+from hotstove.friction.entries import UNRESOLVED, Entry, code, note, stamp
 from hotstove.friction.state import Kept
 from hotstove.outcomes.gates import GateRun
 from hotstove.store import Store
 
+_WEEK = 7 * 86400
+_ROUTINE_RUNS = 2
+_ROUTINE_BULLETS = 3
 _GATES_NAMED = 4
 
 
@@ -20,9 +25,11 @@ class Streak(Kept, kw_only=True):
     exhausted: bool = False
 
 
-class Relapses(Streak, kw_only=True):
-    """An agent's recoveries after its first. Fail, fix, pass is how work goes, so they share one bullet."""
+class Routine(Streak, kw_only=True):
+    """A branch's quick recoveries in one week. They are how work goes, so after a few they share a bullet."""
 
+    start: float
+    last: float = 0.0
     times: int = 0
 
 
@@ -58,32 +65,42 @@ def ran(store: Store, agent: Agent, run: GateRun, time: float, now: float) -> No
 
 def close(store: Store, streak: Streak, time: float, passed: bool, now: float) -> None:
     state.drop(store, streak)
-    agent = streak.agent
     if not streak.gates:
-        ending = "before verifying" if passed else UNRESOLVED
-        _note(store, streak, f"{counted(streak.count, 'feedback cycle')} {ending}", time, now)
+        what, ending = counted(streak.count, "feedback cycle"), "before verifying"
+    elif passed and streak.count <= _ROUTINE_RUNS and _summed(store, streak, time, now):
         return
-    later = state.get(store, Relapses, agent.key)
-    if passed and later:
-        later.count, later.times = later.count + streak.count, later.times + 1
-        later.gates = list(dict.fromkeys([*later.gates, *streak.command.split(" && ")]))[:_GATES_NAMED]
-        state.put(store, later)
-        return
-    if passed:
-        state.put(store, Relapses(key=agent.key, session=streak.session, agent=agent, gates=[]))
-    ending = "before passing" if passed else UNRESOLVED
-    _note(
-        store, streak, f"{counted(streak.count, 'failing run')} of {code(streak.command)} {ending}", time, now
-    )
+    else:
+        what, ending = f"{counted(streak.count, 'failing run')} of {code(streak.command)}", "before passing"
+    _note(store, streak, f"{what} {ending if passed else UNRESOLVED}", time, now)
 
 
-def sum_up(store: Store, later: Relapses, time: float, now: float) -> None:
-    state.drop(store, later)
-    if later.count:
-        later.command = ", ".join(later.gates)
-        runs = f"{counted(later.count, 'more failing run')} of {', '.join(map(code, later.gates))}"
-        spread = f", over {later.times} recoveries" if later.times > 1 else ""
-        _note(store, later, f"{runs} before passing{spread}", time, now)
+def weeks_over(store: Store, now: float) -> list[Routine]:
+    return [week for week in state.every(store, Routine) if now - week.start >= _WEEK]
+
+
+def sum_up(store: Store, week: Routine, now: float) -> None:
+    state.drop(store, week)
+    if week.count:
+        week.command = ", ".join(week.gates)
+        runs = f"{counted(week.count, 'more failing run')} of {', '.join(map(code, week.gates))}"
+        _note(
+            store, week, f"{runs} in the week from {stamp(week.start)[:10]}, each soon fixed", week.last, now
+        )
+
+
+def _summed(store: Store, streak: Streak, time: float, now: float) -> bool:
+    branch = streak.agent.branch or store.project.label
+    week = state.get(store, Routine, fnv1a(branch))
+    if week and time - week.start >= _WEEK:
+        sum_up(store, week, now)
+        week = None
+    week = week or Routine(key=fnv1a(branch), agent=replace(streak.agent, name=branch), gates=[], start=time)
+    week.times += 1
+    if summed := week.times > _ROUTINE_BULLETS:
+        week.count, week.session, week.last = week.count + streak.count, streak.session, time
+        week.gates = list(dict.fromkeys([*week.gates, *streak.command.split(" && ")]))[:_GATES_NAMED]
+    state.put(store, week)
+    return summed
 
 
 def _note(store: Store, streak: Streak, what: str, time: float, now: float) -> None:

@@ -2,7 +2,7 @@
 
 from hotstove.friction import agents, cycles, permissions, state, stuck
 from hotstove.friction.agents import Session
-from hotstove.friction.cycles import Relapses, Streak
+from hotstove.friction.cycles import Streak
 from hotstove.friction.permissions import Request
 from hotstove.friction.stuck import Block
 from hotstove.store import Store
@@ -13,19 +13,19 @@ def end_session(store: Store, id: str, now: float) -> None:
     with store.history.transaction():
         _end(store, id, now)
         outside = state.get(store, Session, "")
-        if outside and not any(_active(each, now) for each in state.every(store, Session) if each.key):
+        if outside and not outside.ended and not _any_active(store, now):
             _end(store, "", now)
 
 
 def settle(store: Store, now: float) -> None:
     """Record as unresolved what belongs to a session that ended, was killed, or is only history."""
-    if _left_open(store, now):
+    if _left_open(store, now) or cycles.weeks_over(store, now):
         with store.history.transaction():
+            for week in cycles.weeks_over(store, now):
+                cycles.sum_up(store, week, now)
             for record, time in _left_open(store, now):
                 if isinstance(record, Block):
                     stuck.close(store, record, time, False, now)
-                elif isinstance(record, Relapses):
-                    cycles.sum_up(store, record, time, now)
                 elif isinstance(record, Streak):
                     cycles.close(store, record, time, False, now)
                 else:
@@ -35,7 +35,6 @@ def settle(store: Store, now: float) -> None:
 def _left_open(store: Store, now: float) -> list[tuple[Block | Streak | Request, float]]:
     records: list[Block | Streak | Request] = [
         *state.every(store, Block),
-        *state.every(store, Relapses),
         *state.every(store, Streak),
         *state.every(store, Request),
     ]
@@ -53,5 +52,6 @@ def _end(store: Store, id: str, now: float) -> None:
         state.put(store, session)
 
 
-def _active(session: Session, now: float) -> bool:
-    return session.live and not session.ended and now - session.last < agents.IDLE_SECONDS
+def _any_active(store: Store, now: float) -> bool:
+    live = [each for each in state.every(store, Session) if each.key and each.live and not each.ended]
+    return any(now - each.last < agents.IDLE_SECONDS for each in live)

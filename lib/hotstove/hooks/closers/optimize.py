@@ -18,4 +18,5 @@ def closing(store: Store, moment: Moment, now: float) -> str:
 
     if line := notice(store, roles, now):
         store.folder.touch(_LAST_NOTICE, now)
+        store.history.put("optimize-notice", line)
     return line
