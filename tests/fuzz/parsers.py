@@ -25,12 +25,14 @@ with atheris.instrument_imports(include=["hotstove", "hotstove_installers"]):
 
 SEEDS = {
     "shell": [
-        "cd a && X=1 sudo git -C \"$(pwd)\" commit -m 'x' 2>&1 | tail <<EOF\ny\nEOF\0error: unknown option `-C'\0git c",
+        "cd a && X=1 sudo git -C \"$(pwd)\" commit -m 'x' 2>&1 | tail <<EOF\ny\nEOF\0"
+        "error: unknown option `-C'\0git c",
         "for f in *.py; do `python` $f; done\0bash: python: command not found\0python3 a.py",
         "cat a/b.txt\0cat: a/b.txt: No such file or directory\0cd .. && cat a/b.txt",
     ],
     "book": [
-        "# x\n<!-- hotstove-format: 1 -->\n## a\n- lesson: b\n- on: post-tool\n- budget: 2\n- evidence: pr:1\n"
+        "# x\n<!-- hotstove-format: 1 -->\n"
+        "## a\n- lesson: b\n- on: post-tool\n- budget: 2\n- evidence: pr:1\n"
     ],
     "transcript": [
         '{"type":"assistant","uuid":"1","sessionId":"s","timestamp":"2026-01-01T00:00:00Z","message":{"content":'
@@ -41,7 +43,8 @@ SEEDS = {
     ],
     "settings": ['{\n\t"a": [1, {"b": "c"}],\r\n"hooks": {"x": []}}'],
     "prose": [
-        '---\nkind: x\nsources:\n  - a\n---\n### SEC-001: title\n<!-- RUNE:FINDING id="SEC-001" severity="P1" -->',
+        "---\nkind: x\nsources:\n  - a\n---\n"
+        '### SEC-001: title\n<!-- RUNE:FINDING id="SEC-001" severity="P1" -->',
         "no, use pnpm not npm. See repo:a.py:42 TOKEN=abc https://u:p@h/x.git /home/a/{b,c}/**",
         '{"phases": {"a": {"status": "failed", "error": "x"}}}',
         "*** Begin Patch\n*** Update File: a\n@@\n-x\n+y\n*** End Patch\n",

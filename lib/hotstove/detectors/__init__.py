@@ -17,5 +17,7 @@ It is given each file's text by its path in the project, and also returns what i
 
 Either may set `NEEDS_A_READER = True` when its findings are drawn from prose: those wait in `review`
 until a person has seen them. Such a detector may define `unquoted(pattern) -> str`, a wording that
-quotes none of the prose, for `learn --yes` to store meanwhile. Files whose names begin with an underscore are helpers.
+quotes none of the prose, for `learn --yes` to store meanwhile.
+
+Files whose names begin with an underscore are helpers.
 """
