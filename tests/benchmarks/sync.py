@@ -132,9 +132,7 @@ def main():
         [(stored,)] = sql(database, "SELECT count(*) FROM hotstove.records")
         pairs = zip(machines, teams, strict=True)
         wrong = sum((faults(each, expected[team], teams.count(team)) for each, team in pairs), Counter())
-        print(
-            f"{stored:,} records on the server. On the clients: {wrong['lost']} lost, {wrong['doubled']} doubled."
-        )
+        print(f"{stored:,} records on the server. Clients: {wrong['lost']} lost, {wrong['doubled']} doubled.")
         print(f"A round with nothing new costs {idle / (first + second + third):.2f} of the exchange.")
         sys.exit(bool(wrong or moved))
 

@@ -1,4 +1,4 @@
-"""One sync: take what is new, merge, and send what changed. No lock that hooks need is held meanwhile."""
+"""One sync: take what is new, merge, and send what changed. No hook ever waits on the server."""
 
 from contextlib import nullcontext
 

@@ -12,6 +12,7 @@ from hotstove.store import Store
 from hotstove.sync.records import Record, fits, portable
 
 _BATCH = 1000
+_AT_ONCE = 200  # In one transaction, which a hook may be waiting for.
 
 
 def outgoing(
@@ -31,7 +32,8 @@ def take(store: Store, records: list[Record]) -> int:
     """How many were news."""
     return sum(
         observations.adopt(store, [it.body for it in group if isinstance(it.body, Observation)], machine)
-        for machine, group in groupby(records, key=lambda record: record.machine)
+        for start in range(0, len(records), _AT_ONCE)
+        for machine, group in groupby(records[start : start + _AT_ONCE], key=lambda record: record.machine)
     )
 
 

@@ -13,6 +13,7 @@ from tests.client.driver import bash, isolation
 from tests.clients.codex import driver
 from tests.clients.codex.driver import SCRIPTING_MODEL, patch, script, shell
 from tests.clients.codex.record import FIX, MISTAKE, SPAWN
+from tests.support import HOTSTOVE
 
 pytestmark = pytest.mark.skipif(
     not driver.CODEX, reason="HOTSTOVE_TEST_CODEX does not name a Codex CLI to test with."
@@ -85,3 +86,13 @@ def test_a_guard_stops_the_call_once(codex, add, cli, project):
     stopped, listing, repeated = [event for event in reader.events(rollout) if isinstance(event, Call)]
     assert (stopped.status, repeated.status) == ("denied-by-hook", "ok")
     assert "Ask before you publish" in stopped.output and "published" not in listing.output
+
+
+def test_the_grant_lets_a_sandboxed_agent_add_a_lesson(codex, cli, project):
+    adding = shell(f"{HOTSTOVE} add --lesson Mine. --on session-start --evidence text:seen >said 2>&1")
+    confined = ["-c", "sandbox_workspace_write.exclude_slash_tmp=true"]  # The throwaway home lies there.
+    codex([adding], args=confined)
+    assert cli("list", "--json").json == [] and "--grant-learnings" in (project / "said").read_text()
+    cli("install", "--client", "codex", "--grant-learnings")
+    codex([adding], args=confined)
+    assert [lesson["lesson"] for lesson in cli("list", "--json").json] == ["Mine."]
