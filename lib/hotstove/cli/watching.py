@@ -15,7 +15,7 @@ def switch(store: Store, on: bool, named: str | None, dry_run: bool, as_json: bo
     own = next(filter(None, (os.environ.get(name, "").strip() for name in _SESSION_VARIABLES)), "")
     session = (named or "").strip() or own
     # Falling back to the whole project would watch sessions that nobody asked about.
-    if not session and (named is not None or os.environ.get("CLAUDECODE")):
+    if not session and (named is not None or os.environ.get("CLAUDE_CODE_ENTRYPOINT")):
         raise UsageError("This session's id is not known.", "Give it with --session ID.")
     if on:
         if not dry_run:

@@ -12,7 +12,8 @@ from hotstove.base.documents import decode, read_document
 from hotstove.base.errors import HotstoveError
 from hotstove.base.limits import MB
 from hotstove.base.paths import relative_to
-from hotstove.base.text import one_line
+from hotstove.base.text import fold, one_line, words
+from hotstove.detectors._excerpts import excerpt
 from hotstove.detectors._markdown import sections
 from hotstove.model.lesson import Evidence
 
@@ -108,6 +109,11 @@ def _document(text: str, name: str) -> Artifact:
 
 
 def _beads(text: str, name: str, problems: list[str]) -> list[Artifact]:
+    if text.lstrip().startswith("["):  # As `bd list --json` prints them.
+        try:
+            return [_artifact(bead) for bead in msgspec.json.decode(text, type=list[_Bead])]
+        except (msgspec.DecodeError, RecursionError) as error:
+            raise HotstoveError(f"{name} is not a list of beads: {error}.", "Export it again.") from error
     beads, faults = [], []
     for number, line in enumerate(text.split("\n"), 1):
         try:
@@ -127,10 +133,10 @@ def _artifact(bead: _Bead) -> Artifact:
     links = [link for link in bead.dependencies or [] if link.issue_id.strip() in ("", id)]
     return Artifact(
         id=id,
-        title=one_line(bead.title or ""),
+        title=excerpt(bead.title or "", 1000),
         text=text.replace("\r\n", "\n"),
         evidence=Evidence("bead", id),
-        closed=(bead.status or "").strip().lower() == "closed",
-        labels=[one_line(label).lower() for label in bead.labels or []],
+        closed=words(fold(bead.status or "")) == ["closed"],
+        labels=[fold(one_line(label)) for label in bead.labels or []],
         depends_on={link.depends_on_id.strip(): link.type.strip().lower() for link in links},
     )

@@ -7,10 +7,11 @@ from msgspec import Struct
 from hotstove.base.errors import HotstoveError
 from hotstove.base.limits import LINE_CHARS
 from hotstove.base.redact import scrub
-from hotstove.base.text import clip, one_line
+from hotstove.base.text import words
 from hotstove.curation import distil
 from hotstove.curation.artifacts import Artifact
 from hotstove.curation.distil import Advice
+from hotstove.detectors._excerpts import excerpt
 from hotstove.detectors._terms import trigger_for
 from hotstove.model.lesson import Lesson
 from hotstove.store import Store, lessons
@@ -33,11 +34,11 @@ def capture(
     forgotten = lessons.forgotten(store)
     skipped, wanted = [], []
     for advice in _advice(artifacts, source, mol):
-        lesson = _lesson(advice) if advice.text else None
+        lesson = _lesson(advice) if words(advice.text) else None
         if lesson and lesson.id not in forgotten:
             wanted.append((advice, lesson))
         else:
-            reason = f"its lesson, {lesson.id}, was forgotten" if lesson else advice.lack
+            reason = f"its lesson, {lesson.id}, was forgotten" if lesson else advice.lack or "it has no text"
             skipped.append(Proposal("skipped", advice.source, scrub(advice.artifact.id), reason))
     results = lessons.add_many(store, [lesson for _, lesson in wanted], now, dry_run=dry_run)
     proposals = []
@@ -75,11 +76,11 @@ def _advice(artifacts: list[Artifact], source: str, mol: str | None) -> list[Adv
 
 
 def _lesson(advice: Advice) -> Lesson:
-    text, title = one_line(scrub(advice.text[:4000])), scrub(distil.topic(advice.artifact))
+    text, title = excerpt(advice.text, 4000), excerpt(distil.topic(advice.artifact), LINE_CHARS)
     return lessons.new_lesson(
-        clip(text, LINE_CHARS),
+        excerpt(text, LINE_CHARS),
         trigger_for(f"{text} {title}", title),
-        failure=clip(title, LINE_CHARS) if advice.source in ("drill", "retro") else "",
+        failure=title if advice.source in ("drill", "retro") else "",
         evidence=[advice.artifact.evidence, *advice.evidence],
         confidence="established" if advice.held else "tentative",
         source=f"capture:{advice.source}",

@@ -83,7 +83,7 @@ def debts(artifacts: list[Artifact]) -> list[Advice]:
         prs = [Evidence("pr", number) for number in dict.fromkeys(numbers)]
         advice = Advice(artifact=first, source="act", held=True, evidence=[e.evidence for e in others] + prs)
         advice.text = topic(first) if len(prs) > 1 else ""
-        advice.lack = "" if advice.text else "it came up in fewer than two pull requests"
+        advice.lack = "" if len(prs) > 1 else "it came up in fewer than two pull requests"
         found.append(advice)
     return found
 
@@ -102,9 +102,10 @@ def molecule(root: Artifact, everything: list[Artifact]) -> list[Advice]:
 
 
 def _prevents(item: Artifact, investigation: Artifact) -> bool:
-    link = item.depends_on.get(investigation.id) or investigation.depends_on.get(item.id)
+    if investigation.id not in item.depends_on and item.id not in investigation.depends_on:
+        return False
     says_so = any("prevent" in name.lower() for name in (*item.labels, item.title[:12]))
-    return bool(link) and (says_so or item.depends_on.get(investigation.id) == "discovered-from")
+    return says_so or item.depends_on.get(investigation.id) in ("discovered-from", "parent-child")
 
 
 def _retro_text(artifact: Artifact) -> str:
@@ -146,10 +147,10 @@ def _labelled(artifact: Artifact, label: str, wrapped: bool = True) -> list[str]
 
 def _items(lines: list[str]) -> list[str]:
     """Each paragraph or bullet as one line."""
-    items = [""]
+    items: list[list[str]] = [[]]
     for line in re.sub(r"(?s)<!--.*?(?:-->|\Z)", "", "\n".join(lines)).split("\n"):
         bullet = re.match(_BULLET, line)
         if bullet or not line.strip():
-            items.append("")
-        items[-1] += " " + line[bullet.end() if bullet else 0 :]
-    return list(filter(None, map(one_line, items)))
+            items.append([])
+        items[-1].append(line[bullet.end() if bullet else 0 :])
+    return list(filter(None, (one_line(" ".join(item)) for item in items)))

@@ -11,7 +11,7 @@ from hotstove.base.text import one_line
 _TYPED_CHARS = 1500  # What is longer was pasted, or is a plan.
 _SENTENCE_CHARS = 240
 _PER_PROMPT = 3
-_QUOTED = r"(?s)```.*?(?:```|\Z)|<([a-z][\w-]*[_-][\w-]+)[^>\n]*>.*?(?:</\1>|\Z)|\"[^\"\n]{40,}\"|“[^”]{40,}”"
+_QUOTED = r"(?s)```.*?(?:```|\Z)|<([a-z]++[_-][\w-]++)[^<>\n]*+>.*?(?:</\1>|\Z)|\"[^\"\n]{40,}\"|“[^“”]{40,}”"
 _PASTE_BEGINS = (
     r"(?im)^\s*(?:#{1,6} |\*\*|\||---|@@|diff --git|hotstove\b|\[pasted)|\bhotstove(?::| lessons)"
     r"|\b(?:review(?:er)?s?|comments?|feedback|says?|said|wrote|writes|output|error|log|following|message)"
@@ -25,7 +25,7 @@ _NOT_A_VERB = r"(?!mind\b|\w+(?<!e)ed\b|(?:seen|been|had|heard|saw|the|an?|on|in
 _DONT = r"(?:do not|don'?t)"
 _LASTING = (
     r"from now on|going forward|in (?:the )?future,|for (?:the )?future|next time"
-    r"|in this (?:repo|repository|project|codebase)"
+    r"|in this (?:repo|repository|project|codebase),? (?:we|always|never|use|do not|don'?t)"
 )
 # Each form of a rule, with its score.
 _RULES = (
@@ -84,7 +84,7 @@ def objection(text: str) -> str:
 
 
 def _score(sentence: str, correcting: bool, alone: bool) -> float:
-    if not 3 <= len(sentence.split()) <= 40 or len(sentence) > _SENTENCE_CHARS:
+    if not (2 if correcting else 3) <= len(sentence.split()) <= 40 or len(sentence) > _SENTENCE_CHARS:
         return 0.0
     if re.search(rf"\?|{_ONE_OFF}", sentence):
         return 0.0

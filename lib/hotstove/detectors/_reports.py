@@ -6,8 +6,8 @@ from collections import Counter
 from msgspec import Struct
 
 from hotstove.base.fnv import fnv1a
-from hotstove.base.redact import scrub
-from hotstove.base.text import clip, fold, one_line
+from hotstove.base.text import fold
+from hotstove.detectors._excerpts import excerpt
 from hotstove.detectors._markdown import sections
 from hotstove.detectors._terms import alike, is_path, terms, trigger_for
 from hotstove.model.finding import Finding, Severity
@@ -58,7 +58,7 @@ def _remarks(report: str, text: str) -> list[Remark]:
         given = markers.get(id, {})
         severity = _BY_PRIORITY.get(given.get("severity", "").upper()) or _BY_PREFIX.get(prefix, "low")
         file = given.get("file", "").replace("\\", "/").removeprefix("./")
-        title = clip(one_line(scrub(heading[3].partition("<!--")[0])), 200)
+        title = excerpt(heading[3].partition("<!--")[0], 200)
         remarks.append(Remark(report, id, title, file if is_path(file) else "", severity))
     return remarks[:_PER_REPORT]
 

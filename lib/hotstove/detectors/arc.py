@@ -3,12 +3,10 @@
 import re
 from typing import Any
 
-import msgspec
-
 from hotstove.base.fnv import fnv1a
 from hotstove.base.limits import LINE_CHARS
-from hotstove.base.redact import scrub
-from hotstove.base.text import clip, encodable, fold, one_line
+from hotstove.base.text import clip, fold
+from hotstove.detectors._excerpts import excerpt
 from hotstove.model.config import Config
 from hotstove.model.finding import Finding, Pattern
 from hotstove.model.lesson import Evidence, Match, Trigger
@@ -37,19 +35,20 @@ def scan(documents: dict[str, str]) -> tuple[list[Finding], list[str]]:
         for name, phase in phases.items():
             fields = _fields(phase)
             if outcome := _FAILURES.get(str(fields.get("status")).strip().lower()):
-                findings.append(_finding(path, _line(name, 60), outcome, fields.get("error")))
+                findings.append(_finding(path, excerpt(name, 60), outcome, fields.get("error")))
     return findings, problems
 
 
 def unquoted(pattern: Pattern) -> str:
-    if not re.fullmatch(r"\w+(?:[.-]\w+){0,2}", pattern.subject) or pattern.subject.count("_") > 2:
+    """Nothing, if the phase's name has room for a sentence."""
+    if not re.fullmatch(r"[a-zA-Z0-9]{1,15}(?:[._-][a-zA-Z0-9]{1,15}){0,2}", pattern.subject):
         return ""
     return f"The workflow phase `{pattern.subject}` has failed before; read its checkpoint before a rerun."
 
 
 def _finding(path: str, phase: str, outcome: str, error: object) -> Finding:
     error = _fields(error).get("message", error)
-    reason = _line(error if isinstance(error, str) else msgspec.json.encode(error).decode(), 200)
+    reason = excerpt(error if isinstance(error, str) else str(error), 200)
     because = f": {reason}" if error and reason else ""
     return Finding(
         detector="arc",
@@ -71,7 +70,3 @@ def _finding(path: str, phase: str, outcome: str, error: object) -> Finding:
 
 def _fields(value: object) -> dict[str, Any]:
     return {key.strip().lower(): item for key, item in value.items()} if isinstance(value, dict) else {}
-
-
-def _line(text: str, limit: int) -> str:
-    return clip(one_line(scrub(encodable(text[:4000]))), limit)

@@ -3,33 +3,15 @@
 from hotstove.base.fnv import fnv1a
 from hotstove.base.limits import LINE_CHARS
 from hotstove.base.redact import scrub
-from hotstove.base.text import clip
+from hotstove.base.text import clip, words
 from hotstove.model.events import AnyEvent, Call, Prompt
 from hotstove.model.finding import Finding
 from hotstove.model.lesson import Evidence, Trigger
 
 NEEDS_A_READER = True
 # Most prompts have none of these, and then no pattern is compiled.
-_HINTS = (
-    "always",
-    "ever",
-    "not",
-    "n't",
-    "n’t",
-    "dont",
-    "use",
-    "instead",
-    "prefer",
-    "stop",
-    "avoid",
-    "now on",
-    "future",
-    "forward",
-    "next time",
-    "every time",
-    "remember",
-    "we only",
-)
+_WORDS = {"always", "never", "ever", "don", "dont", "use", "prefer", "stop", "avoid", "remember", "run"}
+_PHRASES = ("do not", "better not", "now on", "future", "going forward", "next time", "we only", "in this ")
 
 
 def detect(events: list[AnyEvent], memo: bytes | None) -> tuple[list[Finding], object]:
@@ -37,7 +19,7 @@ def detect(events: list[AnyEvent], memo: bytes | None) -> tuple[list[Finding], o
     for event in events:
         if isinstance(event, Prompt) and event.human:
             lowered = event.text.lower()
-            if any(hint in lowered for hint in _HINTS):
+            if _WORDS.intersection(words(lowered)) or any(phrase in lowered for phrase in _PHRASES):
                 from hotstove.detectors._instructions import instructions
 
                 findings += [_finding(event, "Correction", *each) for each in instructions(event.text)]

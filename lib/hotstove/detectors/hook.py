@@ -4,8 +4,8 @@ import re
 
 from hotstove.base.fnv import fnv1a
 from hotstove.base.limits import LINE_CHARS
-from hotstove.base.redact import scrub
-from hotstove.base.text import clip, one_line
+from hotstove.base.text import clip
+from hotstove.detectors._excerpts import excerpt
 from hotstove.model.events import AnyEvent, Call
 from hotstove.model.finding import Finding, Pattern
 from hotstove.model.lesson import Evidence, Trigger
@@ -26,8 +26,8 @@ def unquoted(pattern: Pattern) -> str:
 
 def _finding(call: Call) -> Finding:
     said = call.output.partition("<system-reminder>")[0].partition(_OUR_CONTEXT)[0]
-    reason = clip(one_line(scrub(said)), 200) or "no reason given"
-    command = clip(one_line(scrub(call.command)), 200)
+    reason = excerpt(said, 200) or "no reason given"
+    command = excerpt(call.command.strip().replace("\n", " ; "), 200)
     return Finding(
         detector="hook",
         id=call.id,

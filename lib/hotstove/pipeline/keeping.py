@@ -25,8 +25,14 @@ def keep(store: Store, patterns: list[Pattern], read: bool, now: float) -> Kept:
         return Kept(patterns, [])
     waiting = [each for each in patterns if _needs_a_reader(each)]
     findings.mark(store, [each.id for each in waiting], "queued")
-    known = by_origin(lessons.all_lessons(store))
-    stored = [each for each in fit_unread(patterns) if each.id not in known]
+    listed = lessons.all_lessons(store)
+    known, taken = by_origin(listed), {lesson.id for lesson in listed} | lessons.forgotten(store).keys()
+    stored = []
+    for pattern in fit_unread(patterns):
+        # Without what they quote, two findings may read the same. A lesson stands for one alone.
+        if pattern.detector == "cli" or not (pattern.id in known or lesson_id(pattern.lesson) in taken):
+            stored.append(pattern)
+            taken.add(lesson_id(pattern.lesson))
     if mined_ids := [each.id for each in stored if each.detector == "cli"]:
         mined.keep(store, mined_ids)
     written = [each for each in stored if each.detector != "cli"]

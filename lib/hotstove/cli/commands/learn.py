@@ -13,6 +13,7 @@ from hotstove.cli import patterns, watching
 from hotstove.cli.options import current_store, dry_run_option, json_option
 from hotstove.cli.output import at_terminal, print_json, say, warn
 from hotstove.curation import echoes
+from hotstove.friction import report
 from hotstove.model.finding import Pattern
 from hotstove.pipeline import keeping, transcripts
 from hotstove.pipeline.scan import Scan, rehearsal, scan
@@ -146,6 +147,8 @@ def _scan_all(jobs: list[Job], detectors: list[str], start: float, now: float, r
             with rehearsal(store) if rehearse else nullcontext(store) as target:
                 result = scan(target, found, detectors, start, now, lambda size: progress.advance(task, size))
                 result.patterns = keeping.undecided(target, result.patterns)
+            if not rehearse:
+                report.flush(store, now)
             scans.append(result)
     return scans
 
