@@ -35,7 +35,7 @@ def test_likely_pairs_are_all_that_comparing_every_pair_finds(threshold):
     index, pairs = Neighbours(claims, threshold), 0
     for position, claim in enumerate(claims):
         expected = {other for other in claims[:position] if cosine(claim.vector, other.vector) >= threshold}
-        assert set(index.near(claim)) == expected
+        assert set(index.near(claim, lambda *_: True)) == expected
         pairs += len(expected)
         index.add(claim)
     assert pairs > 20

@@ -58,9 +58,10 @@ def test_the_most_salient_restatement_wins_and_then_the_newest(seen, consolidate
     assert fate(older) == fate(slight) == (winner, "restatement")
 
 
-def test_other_profiles_and_other_work_with_the_same_sign_off_stay(seen, consolidate):
+def test_other_profiles_machines_and_other_work_with_the_same_sign_off_stay(seen, consolidate):
     seen("Coupons stack.")
     seen("Coupons stack.", profile="release")
+    seen("Coupons stack.", origin="laptop")
     seen("Done!", gist="", changed=["cart.py"])
     seen("Done!", gist="", changed=["login.py"])
     assert counts(consolidate()) == (0, 0, 0)

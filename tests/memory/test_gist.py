@@ -1,6 +1,6 @@
 import pytest
 
-from hotstove.memory.gist import GIST_CHARS, gist
+from hotstove.memory.gist import GIST_CHARS, commit_subject, gist
 
 
 @pytest.mark.parametrize(
@@ -27,6 +27,8 @@ def test_a_reply_that_says_nothing(reply):
     ("reply", "expected"),
     [
         ("Fixed the login redirect.", "Fixed the login redirect."),
+        ("Done! Fixed the parser.", "Fixed the parser."),
+        ("Here's what changed in `cart.py`:\nHere's what I found: coupons stack", "coupons stack"),
         ("Done. Here's a summary:\n\n## Changes\n1. **Cart**: rounds half up", "Cart: rounds half up"),
         (
             "- [cart.py:4](src/cart.py:4) ignores `**/*.md`\n- coupons stack",
@@ -38,6 +40,19 @@ def test_a_reply_that_says_nothing(reply):
 )
 def test_what_a_reply_comes_to(reply, expected):
     assert gist(reply) == expected
+
+
+@pytest.mark.parametrize(
+    ("command", "subject"),
+    [
+        ("git add . && git commit -m \"$(cat <<'EOF'\nRound prices\n\nWhy.\nEOF\n)\"", "Round prices"),
+        ("git -C shop commit -am 'Round prices' -m Why.", "Round prices"),
+        ('git commit -m "$MESSAGE"', ""),
+        ("echo 'git commit -m x' && git tag -m commit-ish v1", ""),
+    ],
+)
+def test_the_subject_of_a_commit(command, subject):
+    assert commit_subject(command) == subject
 
 
 def test_it_is_short():

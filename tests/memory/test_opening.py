@@ -7,7 +7,7 @@ from tests.support import Transcript
 
 
 def excerpts(text):
-    return [line.split('"')[1] for line in text.splitlines() if line.startswith("- ")]
+    return [line.split('"')[1] for line in text.splitlines() if line.startswith("- 20")]
 
 
 def opening(store, session="new", room=OPENING_CHARS):
@@ -54,7 +54,7 @@ def test_lines_are_whole_and_fit_the_room(store, seen, cli):
         seen(f"{number} {'word ' * 40}end")
     text = opening(store)
     assert len(text) <= OPENING_CHARS
-    assert [line[-4:] for line in text.splitlines()[1:]] == ['end"'] * 4
+    assert [line[-4:] for line in text.splitlines()[1:]] == ['end"'] * 5
     assert opening(store, room=100) == ""
 
 
@@ -72,6 +72,17 @@ def test_through_the_hook_and_its_switches(hook, cli):
     assert hook("SubagentStart", agent_id="a1").output == {}
     cli("config", "set", "reflect.maxObservations", "0")
     assert hook("SessionStart", source="startup").output == {}
+
+
+def test_an_insight_in_everyday_words_is_recalled(store, cli):
+    cli("reflect", "--summary", "Run the tests before each commit.")
+    cli("reflect", "--summary", "Done!")
+    assert excerpts(opening(store)) == ["Run the tests before each commit."]
+
+
+def test_another_machines_words_never_open_a_session(store, seen):
+    seen("Their words.", origin="laptop")
+    assert opening(store) == ""
 
 
 def test_terms_match_the_previous_sessions_summary(project, hook, add, read):

@@ -58,6 +58,7 @@ def test_common_words_still_find_the_record_that_has_them_all(cli, seen, monkeyp
         "terms:pelican*",
         "^pelican'; --",
         "--pelican",
+        "-the pelican",
     ],
 )
 def test_quotes_and_operators_are_plain_text(cli, seen, query):

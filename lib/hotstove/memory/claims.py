@@ -1,9 +1,10 @@
 """Comparing short statements: which are alike, and which deny each other."""
 
-import math
 import re
+from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from itertools import accumulate
 
 from hotstove.base.text import fold
 from hotstove.memory.embedding import cosine, features, sparse
@@ -35,17 +36,20 @@ class Claim:
         self.subject = {word for word in self.bag if word not in _CUES and not _holds_cue(word)}
 
     def denies(self, other: "Claim") -> bool:
-        return self.negations != other.negations and self._shares_subject(other)
+        return not self.negates_alike(other) and self.shares_subject(other)
 
     def swapped(self, other: "Claim") -> set[str]:
         """The words that differ, where each has some of its own and negation does not tell them apart."""
         ours, theirs = self.subject - other.subject, other.subject - self.subject
-        alike = ours and theirs and self.negations == other.negations and self._shares_subject(other)
+        alike = ours and theirs and self.negates_alike(other) and self.shares_subject(other)
         return ours | theirs if alike else set()
 
-    def _shares_subject(self, other: "Claim") -> bool:
+    def negates_alike(self, other: "Claim") -> bool:
+        return self.negations == other.negations
+
+    def shares_subject(self, other: "Claim") -> bool:
         shared = len(self.subject & other.subject)
-        return shared > 0 and shared / len(self.subject | other.subject) >= _SAME_SUBJECT
+        return shared > 0 and shared / (len(self.subject) + len(other.subject) - shared) >= _SAME_SUBJECT
 
 
 class Neighbours:
@@ -58,29 +62,30 @@ class Neighbours:
     def __init__(self, claims: Iterable[Claim], threshold: float) -> None:
         self._frequency = Counter(word for claim in claims for word in claim.bag)
         self._threshold = threshold
-        self._by_word: dict[tuple[str, str], list[Claim]] = {}
+        self._by_word: dict[tuple[str, str], list[tuple[int, int, Claim]]] = {}
 
     def add(self, claim: Claim) -> None:
+        entry = (claim.mask, self._needed(claim), claim)
         for word in self._rarest(claim):
-            self._by_word.setdefault((claim.scope, word), []).append(claim)
+            self._by_word.setdefault((claim.scope, word), []).append(entry)
 
-    def near(self, claim: Claim) -> list[Claim]:
-        """Nearest first."""
-        if not claim.vector:
-            return []
-        # Each dimension that the other lacks costs at least the smallest weight.
-        smallest = min(map(abs, claim.vector.values()))
-        needed = len(claim.vector) - math.floor((1 - self._threshold**2) / smallest**2 + 1e-9)
-        mask = claim.mask
+    def near(self, claim: Claim, relevant: Callable[[Claim, Claim], bool]) -> list[Claim]:
+        """Nearest first. `relevant` is asked before the cosine is worked out, which costs more."""
+        mask, needed = claim.mask, self._needed(claim)
         likely = {
-            other.id: other
+            other: None
             for word in self._rarest(claim)
-            for other in self._by_word.get((claim.scope, word), ())
-            if (mask & other.mask).bit_count() >= needed
+            for other_mask, other_needs, other in self._by_word.get((claim.scope, word), ())
+            if needed <= (mask & other_mask).bit_count() >= other_needs
         }
-        cosines = {id: cosine(claim.vector, other.vector) for id, other in likely.items()}
-        close = [other for id, other in likely.items() if cosines[id] >= self._threshold]
-        return sorted(close, key=lambda other: -cosines[other.id])
+        cosines = {other: cosine(claim.vector, other.vector) for other in likely if relevant(claim, other)}
+        close = [other for other, value in cosines.items() if value >= self._threshold]
+        return sorted(close, key=lambda other: -cosines[other])
+
+    def _needed(self, claim: Claim) -> int:
+        """The fewest dimensions that a neighbour must share: it takes that many of the heaviest."""
+        weights = sorted((value * value for value in claim.vector.values()), reverse=True)
+        return bisect_left(list(accumulate(weights)), self._threshold**2 - 1e-9) + 1
 
     def _rarest(self, claim: Claim) -> list[str]:
         left = sum(count * count for count in claim.bag.values())

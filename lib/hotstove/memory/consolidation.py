@@ -15,6 +15,7 @@ from hotstove.store import Store, decisions, findings, lessons
 
 _DETECTOR = "contradiction"
 _Pair = frozenset[str]
+_Test = Callable[[Claim, Claim], bool]
 
 
 class Change(Struct, rename="camel"):
@@ -59,10 +60,9 @@ class _Rulings:
         return bool(ruling)
 
     def restate(self, kept: Claim, claim: Claim) -> bool:
-        """A long sentence stays close to itself when it is negated, or when a value in it changes."""
+        """A long sentence stays close to itself when a value in it changes."""
         new_value = any(char.isdigit() for word in kept.swapped(claim) for char in word)
-        cleared = not new_value or frozenset((kept.id, claim.id)) in self.compatible
-        return kept.negations == claim.negations and cleared
+        return not new_value or frozenset((kept.id, claim.id)) in self.compatible
 
 
 def consolidate(
@@ -80,10 +80,12 @@ def consolidate(
     rivals, skipped = _rival_lessons(store, rulings) if contradictions else ([], 0)
     telling = [claims[each.id] for each in left if each.gist] if contradictions else []
     newest = telling[: rules.contradiction_scan_max]
-    denied = _losers(newest, rules.contradiction_min_similarity, rulings.contradict, protected)
+    denied = _losers(
+        newest, rules.contradiction_min_similarity, Claim.shares_subject, rulings.contradict, protected
+    )
     best = sorted(left, key=lambda each: (-each.salience, -each.time)) if supersede else []
     standing = [claims[each.id] for each in best if each.id not in denied]
-    restated = _losers(standing, rules.supersede_threshold, rulings.restate, protected)
+    restated = _losers(standing, rules.supersede_threshold, Claim.negates_alike, rulings.restate, protected)
     denied = {loser: restated.get(winner, winner) for loser, winner in denied.items()}
 
     changes = [Change(id, "archived", everything[id].statement) for id in stale]
@@ -111,16 +113,16 @@ def consolidate(
 
 def _claim(seen: Observation) -> Claim:
     """Two sessions that both said only "Done!" are alike if they touched the same files."""
-    return Claim(seen.id, seen.statement if seen.gist else seen.text, seen.profile)
+    return Claim(seen.id, seen.statement if seen.gist else seen.text, f"{seen.profile} {seen.origin}")
 
 
 def _losers(
-    ranked: list[Claim], threshold: float, beats: Callable[[Claim, Claim], bool], protected: set[str]
+    ranked: list[Claim], threshold: float, relevant: _Test, beats: _Test, protected: set[str]
 ) -> dict[str, str]:
     """Each loser's winner. A claim is compared with winners only, so that likeness does not chain."""
     winners, losers = Neighbours(ranked, threshold), {}
     for claim in ranked:
-        rivals = [] if claim.id in protected else winners.near(claim)
+        rivals = [] if claim.id in protected else winners.near(claim, relevant)
         if winner := next((rival for rival in rivals if beats(rival, claim)), None):
             losers[claim.id] = winner.id
         else:
@@ -156,7 +158,7 @@ def _rival_lessons(store: Store, rulings: _Rulings) -> tuple[list[Finding], int]
     earlier, dismissed = Neighbours(claims, rules.contradiction_min_similarity), decisions.dismissed(store)
     found = []
     for claim in claims:
-        for other in earlier.near(claim):
+        for other in earlier.near(claim, Claim.shares_subject):
             one, another = checked[other.id], checked[claim.id]
             # Mined lessons share their templates, so two of them are alike without disagreeing.
             if not one.source == another.source == MINED and rulings.contradict(other, claim):

@@ -4,9 +4,12 @@ from collections.abc import Iterator
 
 from hotstove.base.redact import scrub
 from hotstove.base.text import clip, fold, is_unspaced, one_line, words
+from hotstove.shell.commands import message_words
+from hotstove.shell.parse import parse
 
 SUMMARY_CHARS = 200
 GIST_CHARS = 240
+_SUBJECT_CHARS = 100
 _READ_CHARS = 2000
 _ENOUGH_CHARS = 110
 _FUNCTION_WORDS = """
@@ -34,8 +37,9 @@ _NO_REPORT = (
     *("let me", "let's", "now let", "now i", "i'll", "i will", "i'm going", "i need to", "next,", "first,"),
     *("want me", "would you", "do you", "shall i", "should i", "if you", "feel free", "please "),
     *("api error", "you've hit your", "prompt is too long", "invalid api key", "credit balance"),
-    "failed to authenticate",
+    *("failed to authenticate", "waiting for", "that's just", "sorry"),
 )
+_LEAD_INS = ("here's a", "here's what", "here is a", "here is what", "summary of")
 
 
 def first_line(reply: str) -> str:
@@ -46,12 +50,27 @@ def first_line(reply: str) -> str:
 def gist(reply: str) -> str:
     """The first sentences that report something, or nothing."""
     head, cut, _ = scrub(reply.lstrip()[:_READ_CHARS]).partition("\n[...]\n")  # As head_and_tail cuts.
+    sentences = _sentences(f"{head.rpartition(' ')[0]}…" if cut else head)
+    reports = [(each, _news(each)) for each in map(_without_lead_in, sentences)]
+    slight = [each for each, news in reports if news >= 1 and each.count(" ") >= 2]  # "Fixed the parser."
     chosen = ""
-    for sentence in filter(_is_report, _sentences(f"{head.rpartition(' ')[0]}…" if cut else head)):
+    for sentence in [each for each, news in reports if news >= 2] or slight[:1]:
         if len(chosen) >= _ENOUGH_CHARS:
             break
         chosen += sentence if not chosen else f" {sentence}" if chosen[-1] in ".!:。" else f"; {sentence}"
     return clip(chosen.rstrip(":"), GIST_CHARS)
+
+
+def commit_subject(command: str) -> str:
+    """An agent's shortest account of its work is often the subject that it gives a commit."""
+    for simple in reversed(parse(command).commands):
+        messages = message_words(simple.words)
+        if messages and {"git", "commit"} <= {word.text for word in simple.words[:5]}:
+            message = messages[0].text.removeprefix("--message=")
+            if message.startswith("$(cat <<"):
+                message = message.partition("\n")[2]
+            return "" if message.startswith(("$", "`")) else clip(first_line(message), _SUBJECT_CHARS)
+    return ""
 
 
 def substance(text: str) -> float:
@@ -64,12 +83,21 @@ def _is_serial(word: str) -> bool:
     return word[0].isdigit() or (len(word) >= 7 and not word.strip("0123456789abcdef"))
 
 
-def _is_report(sentence: str) -> bool:
-    if sentence.endswith(("?", "？")) or sentence.lower().replace("’", "'").startswith(_NO_REPORT):
-        return False
+def _news(sentence: str) -> float:
+    if sentence.endswith(("?", "？")) or _begins(sentence, _NO_REPORT):
+        return 0
     # "PR created: <link>" and "Pushed to `origin/topic`" say where, and not what.
-    prose = [word for word in sentence.split() if "://" not in word and "origin/" not in word]
-    return substance(" ".join(prose)) >= 2
+    return substance(
+        " ".join(word for word in sentence.split() if "://" not in word and "origin/" not in word)
+    )
+
+
+def _without_lead_in(sentence: str) -> str:
+    return sentence.partition(": ")[2] if _begins(sentence, _LEAD_INS) else sentence
+
+
+def _begins(sentence: str, starts: tuple[str, ...]) -> bool:
+    return sentence.lower().replace("’", "'").startswith(starts)
 
 
 def _sentences(reply: str) -> Iterator[str]:

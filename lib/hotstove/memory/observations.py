@@ -27,6 +27,7 @@ class Observation(Struct, kw_only=True, rename="camel"):
     gist: str = ""  # What its main answer came to. Empty if no answer said anything.
     gist_edits: int = 0  # How many edits led up to that answer.
     unreported_edits: int = 0  # Made since the last answer that said something.
+    commit: str = ""  # The subject of the last commit that it made.
     target: str = ""  # An insight's label.
     salience: float = 0.25
     time: float = 0.0  # Of the last activity.
@@ -57,7 +58,7 @@ class Observation(Struct, kw_only=True, rename="camel"):
     def text(self) -> str:
         """All that it can be found by."""
         said = [self.statement] + [self.summary] * (self.summary not in self.statement)
-        return " ".join([*said, self.target, self.branch, *(self.changed or self.files)[:20]])
+        return " ".join([*said, self.commit, self.target, self.branch, *(self.changed or self.files)[:20]])
 
 
 class Counts(Struct):

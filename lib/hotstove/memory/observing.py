@@ -65,7 +65,7 @@ def reflect(
         kind="reflection",
         session=session,
         summary=summary,
-        gist=clip(summary, gist.GIST_CHARS) if gist.substance(summary) else "",
+        gist=clip(summary, gist.GIST_CHARS) if gist.substance(summary) or summary.count(" ") >= 2 else "",
         target=target,
         salience=_INSIGHT_SALIENCE,
         time=now,
@@ -102,6 +102,8 @@ def _count(seen: Observation, call: Call, root: str) -> None:
     if tool in seen.tool_counts or len(seen.tool_counts) < _TOOLS:
         seen.tool_counts[tool] = seen.tool_counts.get(tool, 0) + 1
     seen.shell_calls += call.kind == "shell"
+    if call.status == "ok" and "commit" in call.command:
+        seen.commit = gist.commit_subject(call.command) or seen.commit
     if call.status != "ok" or call.kind not in ("read", "edit"):
         return
     seen.mutations += call.kind == "edit"

@@ -47,9 +47,13 @@ def _line(seen: Observation) -> str:
     """A date and not an age: the client leaves out text that a resumed session already has."""
     where = f"insight, {seen.target}" if seen.kind == "reflection" else clip(seen.branch, 50)
     label = ", ".join(filter(None, (time.strftime("%Y-%m-%d", time.localtime(seen.time)), where)))
-    excerpt = seen.gist.replace('"', "'")
-    line = one_line(f'- {label}: "{excerpt}"{_edited(seen)}')
+    work = "; ".join(filter(None, (seen.commit and f"commit {_quoted(seen.commit)}", _edited(seen))))
+    line = one_line(f"- {label}: {_quoted(seen.gist)} {f'({work})' if work else ''}")
     return line.replace("</", "<\\/")  # The client wraps context in tags, which an excerpt must not close.
+
+
+def _quoted(text: str) -> str:
+    return '"' + text.replace('"', "'") + '"'
 
 
 def _edited(seen: Observation) -> str:
@@ -57,4 +61,4 @@ def _edited(seen: Observation) -> str:
     names = [clip(path.rpartition("/")[2], 40) for path in inside]
     shown = list(dict.fromkeys(names))[:_FILES_SHOWN]
     more = f" +{len(inside) - len(shown)}" if len(inside) > len(shown) else ""
-    return f" (edited {', '.join(shown)}{more})" if shown else ""
+    return f"edited {', '.join(shown)}{more}" if shown else ""

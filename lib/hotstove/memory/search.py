@@ -29,7 +29,7 @@ MOST_HITS = 200
 _PHRASES = 32
 _CANDIDATES = 100
 _BACKGROUND = 300  # Observations that only show how common a word is.
-_SCORED_ROWS = 25_000  # Scoring is what costs, so very common words do not choose candidates alone.
+_SCORED_ROWS = 12_000  # Scoring is what costs, so very common words do not choose candidates alone.
 _EMBEDDED_CHARS = 2000
 _TOKENIZER = "porter unicode61 remove_diacritics 2 categories 'L* N* M*'"  # As in the schema.
 
@@ -132,7 +132,11 @@ def _observations(store: Store, phrases: list[str], profile: str | None, limit: 
         if rows <= _SCORED_ROWS or not rarer:
             rarer.append(phrase)
     queries = [" OR ".join(rarer)] * bool(rarer) + [" AND ".join(present)] * (rarer != present)
-    within = "" if profile is None else "JOIN observations ON number = found.rowid WHERE profile = ?3"
+    within = (
+        ""
+        if profile is None
+        else "WHERE +found.rowid IN (SELECT number FROM observations WHERE profile = ?3)"
+    )
     # Of more matches than can be scored in time, the latest are taken.
     scored = f"""SELECT found.rowid AS number, bm25(observation_index) AS score
         FROM observation_index(?1) found {within} ORDER BY found.rowid DESC LIMIT {_SCORED_ROWS}"""

@@ -70,8 +70,8 @@ def list_(everything: bool, archived: bool, profile: str | None, limit: int, as_
 
 @command.command("show")
 @click.argument("id")
-@json_option
-def show(id: str, as_json: bool) -> None:
+@click.option("--json", is_flag=True, expose_value=False, help="Print JSON, as it always does.")
+def show(id: str) -> None:
     """Print an observation as JSON. ID may be the start of an id, or a session's id."""
     print_json(observations.find(current_store(), id))
 

@@ -1,4 +1,3 @@
-import os
 import time
 
 import click
@@ -8,9 +7,11 @@ from hotstove.cli.options import current_store, json_option
 from hotstove.cli.output import print_json, print_table, say, warn
 from hotstove.memory import names, search
 from hotstove.store import Store
+from hotstove.sync import address
 
 
-@click.command("search", context_settings={"ignore_unknown_options": True})
+# A query may begin with a hyphen. Were -h an option, click would find it inside "-path".
+@click.command("search", context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
 @click.argument("query", nargs=-1, required=True)
 @click.option(
     "--kind",
@@ -35,6 +36,9 @@ def command(
 
     QUERY is plain text in any script: quotes and operators have no meaning. Exits 1 if nothing is found.
     """
+    if query == ("-h",):
+        say(click.get_current_context().get_help())
+        return
     store, text = current_store(), " ".join(query)
     search.check_query(text)
     remote = _from_server(store, text, limit)
@@ -56,7 +60,7 @@ def command(
 
 
 def _from_server(store: Store, query: str, limit: int) -> list[search.Hit]:
-    if not (store.config.sync.url or os.environ.get("HOTSTOVE_SYNC_URL")):
+    if not address(store):
         return []
     from hotstove.sync.search import nearest
 

@@ -7,7 +7,7 @@ from hotstove.model.moment import Moment
 from hotstove.store import Store
 
 _LAST_RUN = "aged"
-_ARCHIVED_AT_ONCE = 200
+_ARCHIVED_AT_ONCE = 50
 
 
 def closing(store: Store, moment: Moment, now: float) -> str:

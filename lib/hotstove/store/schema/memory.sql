@@ -10,10 +10,12 @@ CREATE TABLE observations (
     salience REAL AS (json_extract(record, '$.salience')) STORED,
     branch TEXT AS (json_extract(record, '$.branch')) STORED,
     profile TEXT AS (json_extract(record, '$.profile')) STORED,
-    telling INTEGER AS (json_extract(record, '$.gist') != '') STORED
+    -- It may open a session: it says something, and is this machine's own.
+    telling INTEGER AS (json_extract(record, '$.gist') != '' AND json_extract(record, '$.origin') = '') STORED
 );
 CREATE INDEX observations_by_revision ON observations (revision);
 CREATE INDEX observations_by_time ON observations (state, time, salience, telling, profile);
+CREATE INDEX observations_by_profile ON observations (profile);
 CREATE INDEX observations_by_branch ON observations (branch, time) WHERE state = 'active' AND telling;
 
 -- Holds the active observations only.
