@@ -1,0 +1,148 @@
+"""`status` for a terminal: one screen of 80 by 24, however much is stored."""
+
+from collections.abc import Iterator
+from datetime import UTC, datetime
+
+import click
+from rich.console import Console, Group, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from hotstove.base.text import clip, counted, one_line
+from hotstove.reports.status import Mistake, Status
+from hotstove.reports.trend import per_hundred
+
+_BARS = "▁▂▃▄▅▆▇█"
+_ARROWS = {"up": " ↑", "down": " ↓"}
+_COLOURS = {"falling": "green", "rising": "red", "unclear": ""}
+_LINES = 23  # The prompt takes the last.
+_ROOM = ((5, 3), (4, 2), (3, 1), (1, 1))  # Mistakes and roles to list, as warnings leave less room.
+_WIDEST = 120
+Row = tuple[str, Text]
+
+
+def show(status: Status, now: float) -> None:
+    console = Console(highlight=False)
+    console.width = min(console.width, _WIDEST)
+    for mistakes, roles in _ROOM:
+        with console.capture() as captured:
+            console.print(Group(*_blocks(status, now, mistakes, roles)))
+        if len(lines := captured.get().splitlines()) <= _LINES:
+            break
+    click.echo("\n".join(line.rstrip() for line in lines))
+
+
+def _blocks(status: Status, now: float, mistakes: int, roles: int) -> Iterator[RenderableType]:
+    title = Text.assemble((one_line(status.project), "bold"), "  profile: ")
+    title.append(one_line(status.profile or "none"))
+    if status.only_profile:
+        title.append(f"  (showing only {one_line(status.only_profile)})")
+    yield title
+    yield ""
+    if status.is_empty:
+        yield from ("Nothing has been learned here yet.", "")
+    else:
+        yield _labelled([*_learning(status)])
+        if status.top_mistakes:
+            yield from ("", _mistakes(status.top_mistakes[:mistakes]), "")
+        yield _labelled([*_memory(status, roles)])
+    yield _labelled([*_health(status, now)])
+    if status.next_steps:
+        steps = [Text.assemble((f"{each.command:18}", "cyan"), each.purpose) for each in status.next_steps]
+        yield _labelled([("" if at else "Next", step) for at, step in enumerate(steps)])
+
+
+def _labelled(rows: list[Row]) -> Table:
+    table = Table.grid()
+    table.add_column(width=14, style="bold", no_wrap=True)
+    table.add_column(ratio=1)
+    table.expand = True
+    for row in rows:
+        table.add_row(*row)
+    return table
+
+
+def _line(text: str, style: str = "") -> Text:
+    """Cut at the edge of the screen."""
+    return Text(one_line(text), style, no_wrap=True, overflow="ellipsis")
+
+
+def _learning(status: Status) -> Iterator[Row]:
+    levels = ", ".join(f"{count:,} {level}" for level, count in status.lessons.items() if level != "total")
+    yield (
+        "Lessons",
+        _line(f"{status.lessons['total']:,}: {levels}" if status.lessons["total"] else "none yet"),
+    )
+    if status.awaiting_review:
+        waiting = _line(f"{counted(status.awaiting_review, 'finding')} waiting; run", "yellow")
+        yield "Review", waiting.append(" hotstove review", "cyan")
+    else:
+        yield "Review", _line("nothing waiting", "dim")
+    yield from _repeats(status)
+
+
+def _repeats(status: Status) -> Iterator[Row]:
+    if not (weeks := status.weeks):
+        yield "Repeats", _line("no shell calls seen yet", "dim")
+        return
+    counts = " ".join(str(week.repeats) if week.calls else "-" for week in weeks)
+    yield "Repeats", _line(f"{counts} per week, from {datetime.fromtimestamp(weeks[0].start, UTC):%Y-%m-%d}")
+    if trend := status.trend:
+        rates = [per_hundred(week.repeats, week.calls) for week in weeks]
+        bars = [_BARS[round(rate / (max(rates) or 1) * (len(_BARS) - 1))] for rate in rates]
+        spark = "".join(bar if week.calls else " " for bar, week in zip(bars, weeks, strict=True))
+        verdict = trend.direction.replace("unclear", "no clear change")
+        change = f": {trend.before:.1f} → {trend.after:.1f} per 100 shell calls"
+        yield "", Text.assemble((spark, "yellow"), " ", (verdict, _COLOURS[trend.direction]), change)
+    if status.holdout:
+        yield "Holdout", Text(status.holdout.verdict)
+
+
+def _mistakes(mistakes: list[Mistake]) -> Table:
+    table = Table(box=None, pad_edge=False, padding=(0, 0, 0, 2), header_style="not bold dim", expand=True)
+    table.add_column("Top mistakes", header_style="not dim bold", no_wrap=True, ratio=1)
+    for name in ("seen", "delivered", "held", "ignored"):
+        table.add_column(name, justify="right", no_wrap=True)
+    for each in mistakes:
+        styled = (each.occurrences, ""), (each.delivered, ""), (each.held, "green"), (each.ignored, "red")
+        table.add_row(_line(each.lesson), *(Text(f"{n:,}", style if n else "dim") for n, style in styled))
+    return table
+
+
+def _memory(status: Status, roles: int) -> Iterator[Row]:
+    seen, notes, gaps, none = status.observations, status.research_notes, status.gaps, _line("none", "dim")
+    yield "Observations", _line(f"{seen.last_24_hours:,} in the last 24 hours, {seen.total:,} in all")
+    expired = f", {notes.expired} expired" if notes.expired else ""
+    yield "Research", _line(counted(notes.total, "note") + expired) if notes.total else none
+    for at, role in enumerate(status.outcomes[:roles]):
+        rate = "success unknown" if role.success_rate is None else f"{role.success_rate:.0%} success"
+        more = len(status.outcomes) - roles if at == roles - 1 else 0
+        text = (
+            f"{clip(role.role, 24)}: {counted(role.runs, 'run')}, {rate}{_ARROWS.get(role.trend or '', '')}"
+        )
+        yield "" if at else "Outcomes", _line(text + (f" (and {counted(more, 'more role')})" if more else ""))
+    if not status.outcomes:
+        yield "Outcomes", none
+    asked = f'{gaps.total:,} unanswered; most asked: "{gaps.most_asked[0].question}"' if gaps.total else ""
+    yield "Gaps", _line(asked) if asked else none
+
+
+def _health(status: Status, now: float) -> Iterator[Row]:
+    last_run = max((hook.last_run or 0 for hook in status.hooks.hooks), default=0)
+    if not status.enabled:
+        yield "Hooks", _line("switched off, by learn.enabled or HOTSTOVE=off", "yellow")
+    elif status.hooks.problem:
+        yield "Hooks", Text(one_line(status.hooks.problem), "red")
+    else:
+        ran = f"last ran {_ago(now - last_run)}" if last_run else "none has run yet"
+        yield "Hooks", Text.assemble(("healthy" if last_run else "registered", "green"), f"; {ran}")
+    for notice in status.notices[:1]:
+        more = f" ({len(status.notices) - 1} more: --json)" if status.notices[1:] else ""
+        yield "Notice", Text(one_line(notice) + more, "yellow", overflow="fold")
+
+
+def _ago(seconds: float) -> str:
+    for unit, length in (("day", 86400), ("hour", 3600), ("minute", 60)):
+        if seconds >= length:
+            return f"{counted(int(seconds // length), unit)} ago"
+    return "just now"

@@ -1,0 +1,42 @@
+"""Whether the repeat rate is falling. It describes; only the holdout can say that lessons are the cause."""
+
+import math
+from typing import Literal
+
+from msgspec import Struct
+
+from hotstove.reports.effect import Week
+
+_LEAST_CALLS = 50  # In each half.
+_Z = 2.58  # 99% rather than 95%, since repeats come in bursts within a session.
+
+
+class Trend(Struct):
+    direction: Literal["falling", "rising", "unclear"]
+    before: float  # Repeats per 100 shell calls, in the earlier half of the weeks that had any call.
+    after: float
+    since: float  # When the later half begins.
+
+
+def per_hundred(count: int, calls: int) -> float:
+    return 100 * count / calls if calls else 0.0
+
+
+def trend(weeks: list[Week]) -> Trend | None:
+    """None if there is too little to compare. By rate, so that a quiet week is no progress."""
+    active = [week for week in weeks if week.calls]
+    halves = active[: len(active) // 2], active[len(active) // 2 :]
+    early_calls, late_calls = (sum(week.calls for week in half) for half in halves)
+    if min(early_calls, late_calls) < _LEAST_CALLS:
+        return None
+    early, late = (sum(week.repeats for week in half) for half in halves)
+    # At an unchanged rate, repeats would divide between the halves as calls do.
+    share = late_calls / (early_calls + late_calls)
+    excess = late - (early + late) * share
+    clear = abs(excess) > _Z * math.sqrt((early + late) * share * (1 - share)) + 0.5
+    return Trend(
+        direction="unclear" if not clear else "rising" if excess > 0 else "falling",
+        before=round(per_hundred(early, early_calls), 2),
+        after=round(per_hundred(late, late_calls), 2),
+        since=halves[1][0].start,
+    )
