@@ -3,13 +3,15 @@
 from msgspec.structs import replace
 
 from hotstove.mining import ledger
-from hotstove.model.finding import Pattern
+from hotstove.mining.revision import settle
+from hotstove.model.finding import Finding, Pattern
 from hotstove.model.lesson import Lesson
 from hotstove.store import Store, findings, mined
 
 
 def patterns(store: Store) -> list[Pattern]:
     """One for each mined lesson, with that lesson's id, and `kept` if it is deliverable."""
+    settle(store)
     standings = mined.standings(store)
     kept = {id for (id,) in store.history.rows("SELECT id FROM mined WHERE kept")}
     lessons = store.history.records(Lesson, "SELECT lesson FROM mined ORDER BY rowid")
@@ -19,12 +21,8 @@ def patterns(store: Store) -> list[Pattern]:
 
 def _pattern(store: Store, lesson: Lesson, kept: bool) -> Pattern | None:
     origin, slips = ledger.origin(store, lesson.id), ledger.slips(store, lesson.id)
-    best = [
-        case.finding
-        for case in ledger.cases(store, lesson.id)
-        if origin and case.finding.id == origin.finding
-    ]
-    if not best:
+    sql = "SELECT finding FROM findings WHERE detector = 'cli' AND id = ?"
+    if not (best := store.history.records(Finding, sql, origin.finding) if origin and slips else []):
         return None
     sessions = len({slip.session for slip in slips})
     return replace(

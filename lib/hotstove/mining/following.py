@@ -19,6 +19,7 @@ from hotstove.store.journal import Journal
 
 # With one of these in a command line, its success does not vouch for each of its steps.
 _OBSCURING = ("||", "/dev/null", "2>&-", "if ", "source ", "export ", "activate", "PATH=", "alias ")
+_SEPARATORS = str.maketrans("/=;&|()", "       ")
 
 
 def note_deliveries(store: Store, stretch: Stretch) -> set[str]:
@@ -88,14 +89,19 @@ def _outcome(advice: Advice, calls: list[Call], slips: set[str]) -> Outcome | No
 def note_successes(store: Store, passed: list[Call]) -> set[str]:
     """Returns the lessons whose failing form has now succeeded."""
     outdated = set()
-    typed = "\n".join([call.command for call in passed])
-    for lesson, stored in (
-        store.history.rows("SELECT lesson, fails FROM origins WHERE fails NOT NULL") if passed else ()
-    ):
-        form = msgspec.json.decode(stored, type=Form)
-        if not _may_fit(form, typed):
+    rows = (
+        store.history.rows("SELECT lesson, program, fails FROM origins WHERE fails NOT NULL")
+        if passed
+        else []
+    )
+    typed = set(" ".join([call.command for call in passed]).translate(_SEPARATORS).split()) if rows else set()
+    for lesson, program, stored in rows:
+        if program not in typed:
             continue
-        if times := [call.time for call in passed if _vouches(call, _fitting(form, call))]:
+        form = msgspec.json.decode(stored, type=Form)
+        if times := [
+            call.time for call in passed if program in call.command and _vouches(call, _fitting(form, call))
+        ]:
             store.history.write(
                 "UPDATE origins SET passed = max(passed, ?) WHERE lesson = ?", max(times), lesson
             )

@@ -94,6 +94,11 @@ def deliveries(store: Store, lesson: str) -> list[Delivery]:
     return [Delivery(*row) for row in rows]
 
 
+def mark_stale(store: Store, lessons: set[str]) -> None:
+    if lessons:
+        store.history.write_many("UPDATE origins SET stale = 1 WHERE lesson = ?", [(id,) for id in lessons])
+
+
 def drop(store: Store, lesson: str) -> None:
     mined.remove(store, lesson)
     mined.set_standing(store, lesson, None)

@@ -32,11 +32,19 @@ def file_case(store: Store, case: Case, now: float) -> set[str]:
     return {lesson, former or lesson}
 
 
+def settle(store: Store) -> None:
+    """Revise every lesson that a scan left stale."""
+    if stale := store.history.rows("SELECT lesson FROM origins WHERE stale ORDER BY learned, lesson"):
+        with store.history.transaction():
+            for (id,) in stale:
+                revise(store, id, keep=False)
+
+
 def revise(store: Store, id: str, keep: bool) -> Lesson | None:
     """The lesson, if this made it deliverable. Of one that was not mined here, only the standing changes."""
     told = ledger.deliveries(store, id)
     proven: mined.Standing | None = "proven" if is_proven(told) else None
-    rows = store.history.rows("SELECT key, passed FROM origins WHERE lesson = ?", id)
+    rows = store.history.write("UPDATE origins SET stale = 0 WHERE lesson = ? RETURNING key, passed", id)
     slips = ledger.slips(store, id) if rows else []
     if rows and not slips:  # Every cause that it answered has found a better fix.
         ledger.drop(store, id)
@@ -59,9 +67,9 @@ def _note_origin(store: Store, id: str, best: Case, cases: list[Case]) -> None:
     # A lesson with several causes is not outdated by a success with one of them.
     single = len({case.detail.cause for case in cases}) == 1 and best.detail.fails.has
     store.history.write(
-        "UPDATE origins SET origin = ?, fails = ? WHERE lesson = ?",
+        "UPDATE origins SET origin = ?, fails = ?, program = ? WHERE lesson = ?",
         Origin(best.finding.id, best.detail.fix_call, works),
-        best.detail.fails if single else None,
+        *((best.detail.fails, best.detail.fails.has[0].removeprefix("^")) if single else (None, None)),
         id,
     )
 

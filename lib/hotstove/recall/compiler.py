@@ -16,7 +16,7 @@ from hotstove.model.moment import POST_TOOL
 from hotstove.recall.index import INDEXES, Index, index_name
 from hotstove.recall.matching import CUE, keys_of
 from hotstove.shell.commands import invocations
-from hotstove.store import WATCH, Store, lessons
+from hotstove.store import WATCH, Store, lessons, mined
 from hotstove.store.config import flatten
 
 _HOOK_SETTINGS = ("learn.", "watch.reEdits", "friction.")
@@ -26,6 +26,7 @@ def rebuild(store: Store, stamp: str) -> Index:
     """`stamp` is taken before the sources are read, so a change made meanwhile is noticed next time."""
     store.prepare()
     listed, problems = lessons.survey(store) if store.config.learn.enabled else ([], [])
+    listed = mined.up_to_date(store, listed)
     if problems:
         faults.log("lessons", HotstoveError(problems[0], "Mend it in an editor."))
     header = {

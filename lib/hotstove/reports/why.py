@@ -61,7 +61,7 @@ class Verdict(Struct):
 
 
 def account(store: Store, id: str) -> Account:
-    lesson = lessons.find(store, id)
+    (lesson,) = mined.up_to_date(store, [lessons.find(store, id)])
     findings = [case.finding for case in ledger.cases(store, lesson.id)][-_EXAMPLES:]
     team = store.history.rows(
         "SELECT machines, delivered, held, ignored FROM team_effect WHERE lesson = ?", lesson.id
@@ -102,7 +102,9 @@ def _cue_in_words(cue: str) -> str:
 def verdicts(store: Store, moment: Moment, now: float) -> list[Verdict]:
     """For every lesson, in a conversation that has been told nothing. Those that fire come first."""
     facts, learn = Facts(moment, store.project.root), store.config.learn
-    listed = {lesson.id: lesson for lesson in lessons.all_lessons(store, retired=True)}
+    listed = {
+        lesson.id: lesson for lesson in mined.up_to_date(store, lessons.all_lessons(store, retired=True))
+    }
     standings = mined.standings(store)
     reasons, due = {}, []
     for id, lesson in listed.items():

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 _LINE_CHARS = 500
 _TRIES = 4  # Occurrences of one wording.
-_EDGE_CHARS = 1200  # A masked error opens or closes the output.
+_EDGE_CHARS = 800  # A masked error opens or closes the output.
 # A masked error is believed only on a line that has one of these. They keep the clean case cheap.
 _ALARMS = (
     "error",
@@ -38,6 +38,8 @@ _ALARMS = (
     "sed: ",
     "grep: ",
     "read-only",
+    "must ",
+    "required",
     "accepts ",
     "being deprecated",
 )
@@ -72,17 +74,14 @@ class Failure:
 
 def diagnose(command: str, output: str, failed: bool, exit_code: int | None) -> Failure | None:
     """The avoidable failure in a shell call's result, even if a pipe or `;` hid it from the client."""
-    if not failed:
-        if not any(joiner in command for joiner in ("|", ";", "\n", "$(")):
-            return None
-        output = _alarming(output)
-        if not output:
-            return None
+    may_hide = "|" in command or ";" in command or "\n" in command or "$(" in command
+    if not (searched := output if failed else may_hide and _alarming(output)) and not failed:
+        return None
     from hotstove.shell.blame import Blame, blame
     from hotstove.shell.steps import main_step, steps
 
     found = None
-    for kind, phrase, wording, line in _suspect_lines(_without_colour(output), command.lower()):
+    for kind, phrase, wording, line in _suspect_lines(_without_colour(searched or ""), command.lower()):
         found = found or steps(command)
         blamed = blame(kind, phrase, wording, line, found) if found else None
         if blamed and (failed or _is_its_own(kind, blamed, line, found, output)):
@@ -134,14 +133,16 @@ def _sounds_failed(output: str) -> bool:
 
 
 def _alarming(output: str) -> str:
-    """The ends of an output, if they hold anything like an error."""
+    """The lines near the ends of an output that hold anything like an error, each with the next."""
     if len(output) > 2 * _EDGE_CHARS:
         output = f"{output[:_EDGE_CHARS]}\n{output[-_EDGE_CHARS:]}"
     lowered = output.lower()
-    for alarm in _ALARMS:
-        if alarm in lowered:
-            return output
-    return ""
+    if not (alarms := [alarm for alarm in _ALARMS if alarm in lowered]):
+        return ""
+    alarmed = {at for at, line in enumerate(lowered.split("\n")) for alarm in alarms if alarm in line}
+    return "\n".join(
+        [line for at, line in enumerate(output.split("\n")) if at in alarmed or at - 1 in alarmed]
+    )
 
 
 def _without_colour(text: str) -> str:

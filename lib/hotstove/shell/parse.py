@@ -202,6 +202,10 @@ class _Parser:
     def _read_quoted(self, quote: str, depth: int) -> str:
         source, parts = self.source, []
         self.at += 1
+        plain = source[self.at : self._find(quote, self.at)]
+        if "\\" not in plain and "$" not in plain and "`" not in plain:
+            self.at += len(plain) + 1
+            return plain
         while self.at < len(source) and (char := source[self.at]) != quote:
             if char == "\\":
                 escaped = source[self.at + 1 : self.at + 2]

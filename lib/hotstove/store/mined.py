@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from msgspec.structs import replace
+
 from hotstove.model.lesson import Lesson
 from hotstove.store import Store
 
@@ -10,6 +12,25 @@ Standing = Literal["proven", "retired"]
 
 def kept(store: Store) -> list[Lesson]:
     return store.history.records(Lesson, "SELECT lesson FROM mined WHERE kept ORDER BY rowid")
+
+
+def up_to_date(store: Store, lessons: list[Lesson]) -> list[Lesson]:
+    """A mined lesson that a person edited or accepted keeps their words, and goes on learning its cues."""
+    if not any(lesson.trigger.returns for lesson in lessons):
+        return lessons
+    latest = {lesson.id: lesson for lesson in store.history.records(Lesson, "SELECT lesson FROM mined")}
+    return [
+        _cued(lesson, latest.get(lesson.id, lesson)) if lesson.trigger.returns else lesson
+        for lesson in lessons
+    ]
+
+
+def _cued(lesson: Lesson, latest: Lesson) -> Lesson:
+    cues = latest.trigger
+    trigger = replace(
+        lesson.trigger, returns=cues.returns, precursors=cues.precursors, attempts=cues.attempts
+    )
+    return replace(lesson, trigger=trigger, weight=latest.weight, last_seen=latest.last_seen)
 
 
 def put(store: Store, lesson: Lesson, keep: bool) -> bool:

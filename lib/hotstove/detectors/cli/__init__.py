@@ -53,7 +53,7 @@ def _follow(state: Memo, call: Call, root: str, recent: list[Call]) -> list[Find
     from hotstove.detectors.cli.runs import slip_of
 
     findings = list(advance(state.slips, call, failure, root)) if state.slips else []
-    if failure:
+    if failure and (failure.kind != UNEXPLAINED or failure.step.acts):
         _extend_trail(state, recent)
         earlier = [cue for turn, found in state.trail if turn != call.turn or not turn for cue in found]
         if slip := slip_of(call, failure, root, list(dict.fromkeys(reversed(earlier)))):

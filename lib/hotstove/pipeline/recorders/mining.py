@@ -23,7 +23,11 @@ def record(store: Store, stretch: Stretch, now: float) -> str | None:
         touched |= _note_results(store, calls)
         touched |= _note_fixes(store, stretch)
         touched |= following.judge_deliveries(store, stretch)
-    return _revise(store, touched, stretch.live and store.config.learn.auto_capture) if touched else None
+    if stretch.live:
+        return _revise(store, touched)
+    # A scan meets the same lesson in many sessions, and revises it once, when it lists its patterns.
+    ledger.mark_stale(store, touched)
+    return None
 
 
 def _note_results(store: Store, calls: list[Call]) -> set[str]:
@@ -46,9 +50,12 @@ def _note_fixes(store: Store, stretch: Stretch) -> set[str]:
     return {lesson for case in cases for lesson in file_case(store, case, stretch.events[-1].time)}
 
 
-def _revise(store: Store, touched: set[str], keep: bool) -> str | None:
+def _revise(store: Store, touched: set[str]) -> str | None:
+    if not touched:
+        return None
     from hotstove.mining.revision import revise
 
+    keep = store.config.learn.auto_capture
     learned = [lesson for id in sorted(touched) if (lesson := revise(store, id, keep))]
     if learned:
         from hotstove.store.lessons import forgotten

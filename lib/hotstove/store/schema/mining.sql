@@ -21,6 +21,8 @@ CREATE TABLE origins (
     key TEXT NOT NULL,
     origin TEXT NOT NULL,
     fails TEXT,  -- The form in which a success would retire it.
+    program TEXT,  -- Of that form.
+    stale INTEGER NOT NULL DEFAULT 1,  -- The ledger has news for it.
     learned REAL NOT NULL,
     passed REAL NOT NULL DEFAULT 0  -- When that form last succeeded.
 );
