@@ -18,7 +18,15 @@ MASK = "[redacted]"
 _KEEP_LEAD = rf"\g<lead>{MASK}"
 # A reference to a secret ($TOKEN, <token>, {{ token }}) is no secret, and is often the lesson.
 _VALUE = r"""(?!\[redacted\]|["']?[$<{`…])(?:"[^"\n]{1,4096}"|'[^'\n]{1,4096}'|["']?[^\s"'`&;|,)]{1,4096})"""
-_SECRET_HINTS = ("token", "secret", "pass", "pwd", "key", "credential", "auth")
+_SECRET_HINTS = (
+    "token",
+    "secret",
+    "passw",
+    "passph",
+    "key",
+    "credential",
+    *(gap + name for gap in "_-" for name in ("pass", "pwd", "auth")),
+)
 _SECRET_NAME = (
     r"(?:token|secret|password|passwd|passphrase|credentials?|[_-](?:pass|pwd|auth)"
     r"|(?:api|access|secret|private|signing|encryption|license|master|auth|account)[_-]?key|(?-i:_KEY))"
@@ -142,8 +150,9 @@ def scrub_all(value: Any) -> Any:
 
 def _apply(rules: tuple[tuple[tuple[str, ...], str, str], ...], text: str) -> str:
     lowered = text.lower()
+    has_value = " " in text or "=" in text or ":" in text  # A path or a field's name has none.
     for hints, pattern, replacement in rules:
-        for hint in hints:
+        for hint in hints if has_value or hints is not _SECRET_HINTS else ():
             if hint in lowered:
                 import re
 
