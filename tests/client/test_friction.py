@@ -44,7 +44,7 @@ def test_a_gate_that_fails_twice_is_a_recovery_cycle(project, session, report):
     (project / "run_tests.sh").write_text("test -e fixed")
     run = bash("sh run_tests.sh")
     session([run, run, tool("Write", file_path=f"{project}/fixed", content="x"), run])
-    assert "- main: 2 failing runs of `sh run_tests.sh` before passing" in report()
+    assert "- main: 2 feedback cycles before verifying with `sh run_tests.sh`" in report()
 
 
 def test_a_prompt_is_a_permission_pattern_and_its_rule_would_allow_the_command(project, cli, session, report):

@@ -1,5 +1,4 @@
 import json
-from datetime import UTC, datetime
 
 from tests.support import Transcript
 
@@ -19,27 +18,24 @@ def test_failing_runs_count_across_turns_until_that_gate_passes(project, hook, b
     hook.stop(session)
     assert bullets(HEADING) == []
     hook.stop(session.bash("uv run pytest | tail -3", "2 failed, 5 passed").bash("pytest", "7 passed"))
-    assert bullets(HEADING) == ["main: 2 failing runs of `pytest` before passing"]
+    assert bullets(HEADING) == ["main: 2 feedback cycles before verifying with `pytest`"]
 
 
 def test_one_that_never_passes_is_recorded_at_session_end(project, hook, bullets):
     hook.stop(Transcript(project).bash("npm run lint", "1 error", 1), "SessionEnd")
-    assert bullets(HEADING) == ["main: 1 failing run of `npm run lint` (unresolved at session end)"]
+    assert bullets(HEADING) == ["main: 1 feedback cycle with `npm run lint` (unresolved at session end)"]
 
 
-def test_quick_recoveries_past_the_third_in_a_week_share_a_bullet(project, learn, bullets):
-    for day, failures in enumerate([1, 1, 1, 2, 3, 1, 0, 0, 1]):
-        session = Transcript(project, start=datetime(2025, 3, 1 + day, tzinfo=UTC).timestamp())
+def test_every_recovery_is_a_bullet_and_a_record(project, cli, learn, bullets):
+    session = Transcript(project)
+    for failures in (1, 1, 1, 0, 2, 1):
         for _ in range(failures):
             session.bash("go test ./...", "FAIL", 1)
         session.bash("go test ./...")
     learn()
-    assert bullets(HEADING) == [
-        *["main: 1 failing run of `go test` before passing"] * 3,
-        "main: 3 failing runs of `go test` before passing",
-        "main: 3 more failing runs of `go test` in the week from 2025-03-01, each soon fixed",
-        "main: 1 failing run of `go test` before passing",
-    ]
+    records = [json.loads(line)["payload"] for line in cli("friction", "--json").stdout.splitlines()]
+    assert [each["body"] for each in records] == [{"agent_id": "main", "count": n} for n in (1, 1, 1, 2, 1)]
+    assert [each["title"] for each in records] == bullets(HEADING)
 
 
 def test_reaching_the_limit_is_said_once(project, cli, hook, bullets):

@@ -32,6 +32,7 @@ def test_each_category_has_its_heading(cli, bullets, category, body, heading):
         ("tooling_friction", TOOLING | {"occurrences": 1}, "2 or more occurrences"),
         ("doc_gap", {}, "no 'convention'"),
         ("other", {"x": [1.5]}, "whole numbers"),
+        ("other", {"x": float("nan")}, "whole numbers"),
         ("other", {"x": 2**64}, "whole numbers"),
         ("other", {"x": -(2**63) - 1}, "whole numbers"),
         ("other", {"x": "y" * 5000}, "limit"),
@@ -51,6 +52,8 @@ def test_a_near_duplicate_is_dropped_within_a_session_only(cli):
 
     assert learn("s1", "git commit prompts again each time")
     assert not learn("s1", "Git commit prompts again, each single time")
+    assert not learn("s1", "git commit prompts")
+    assert learn("s1", "git push prompts")
     assert learn("s1", "the formatter rewrites generated files")
     assert learn("s2", "git commit prompts again each time")
 

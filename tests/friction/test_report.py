@@ -29,7 +29,8 @@ def test_when_off_nothing_is_recorded_or_said(project, store, cli, hook, file):
     hook.stop(
         Transcript(project).bash("pytest", "1 failed", 1).edit("a", "1", "2").bash("pytest"), "SessionEnd"
     )
-    assert "friction.enabled true" in cli("signal", "intent", "a", code=1).stderr
+    refused = cli("signal", "intent", "a", "--json")
+    assert "friction.enabled true" in refused.stderr and refused.json["recorded"] is False
     assert cli("friction").stdout == "" and not file.exists()
     for table in ("friction_entries", "friction_state", "friction_edits", "friction_log", "approvals"):
         assert store.history.rows(f"SELECT * FROM {table}") == []
@@ -90,10 +91,11 @@ def test_a_large_report_is_renamed_and_a_new_one_begun(store, note, file):
     assert [each.read_text() == old for each in file.parent.glob("session-learnings-20*.md")] == [True, True]
 
 
-def test_follow_streams_records_as_they_are_flushed(cli, note):
+@pytest.mark.parametrize("options", [["--json", "--follow"], ["--follow"]])
+def test_follow_streams_records_as_they_are_flushed(cli, note, options):
     cli("config", "set", "friction.flushIntervalSeconds", "0")
     note("one")
-    with subprocess.Popen([HOTSTOVE, "friction", "--json", "--follow"], stdout=subprocess.PIPE) as process:
+    with subprocess.Popen([HOTSTOVE, "friction", *options], stdout=subprocess.PIPE) as process:
         try:
             first = json.loads(process.stdout.readline())
             note("two")

@@ -5,7 +5,6 @@ import pytest
 
 from hotstove.base import paths
 from hotstove.base.errors import HotstoveError
-from hotstove.memory import local_model
 from hotstove.optimize import agent_file, changes
 from hotstove.optimize.proposal import propose
 from tests.support import Transcript
@@ -51,6 +50,7 @@ def test_apply_and_rollback_keep_the_files_own_bytes_and_mode(cli, file, content
     assert patched.startswith(content) and GATE in patched
     assert patched.count("\r\n") == (patched.count("\n") if "\r" in content else 0)
     assert "already says this" in cli("optimize", "fixer").stdout
+    assert "7 days" in cli("optimize", "fixer", "--apply", code=1).stderr
     cli("optimize", "fixer", "--rollback")
     assert (file.read_bytes(), file.stat().st_mode & 0o777) == (content.encode(), 0o640)
     log = cli("optimize", "fixer", "--history", "--json").json
@@ -111,13 +111,21 @@ def test_only_an_agent_of_this_project_can_be_named(cli, home, file):
         (lambda lines: None, False),
     ],
 )
-def test_a_local_model_rewords_but_adds_nothing(cli, file, monkeypatch, answer, reworded):
-    cli("config", "set", "localModel.url", "http://localhost:1")
-    monkeypatch.setattr(local_model, "complete", lambda _, prompt: answer(prompt.rpartition("\n\n")[2]))
+def test_a_local_model_rewords_but_adds_nothing(cli, file, model, answer, reworded):
+    advice = cli("optimize", "fixer", "--json").json["diagnosis"]["advice"]
+    lines = "\n".join(f"- {each['line']}" for each in advice)
+    cli("config", "set", "localModel.url", model.url)
+    model.says(answer(lines))
     shown = cli("optimize", "fixer", "--json").json
     assert shown["reworded"] == reworded == (GATE not in shown["patch"])
-    monkeypatch.setattr(local_model, "complete", lambda _, prompt: "- Something else.")
+    assert model.requests[0]["messages"][0]["content"].endswith(lines)
+    model.says("- Something else.")
     assert cli("optimize", "fixer", "--apply", "--json").json["patch"] == shown["patch"]
+
+
+def test_the_notice_asks_no_model(cli, hook, file, model):
+    cli("config", "set", "localModel.url", model.url)
+    assert "hotstove optimize fixer" in hook("SessionEnd").message and model.requests == []
 
 
 def test_session_end_says_weekly_that_a_proposal_exists_and_applies_nothing(store, hook, file):

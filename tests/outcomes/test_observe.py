@@ -72,6 +72,31 @@ def test_a_background_run_is_unknown_until_it_ends(project, cli, hook, status, s
     assert [run["success"] for run in cli("outcomes", "runs", "--json").json] == [success]
 
 
+@pytest.mark.parametrize(
+    "result, error, success, escalated",
+    [
+        ("Fixed it.", False, True, False),
+        ("Which schema should I keep?\nagentId: a1 (for resuming)", False, None, True),
+        ("API Error: overloaded", True, False, False),
+    ],
+)
+def test_without_its_transcript_a_run_is_judged_by_how_the_call_ended(
+    project, cli, result, error, success, escalated
+):
+    Transcript(project).use("Agent", subagent_type="fixer").result(result, error)
+    cli("learn", "--yes")
+    [run] = cli("outcomes", "runs", "--json").json
+    assert (run["success"], run["escalated"]) == (success, escalated)
+
+
+def test_a_transcript_that_is_read_later_overrules_the_clients_word(project, cli, hook):
+    parent = Transcript(project).use("Agent").result("Done.", toolUseResult={"agentId": "a1"})
+    hook.stop(parent)
+    edit(Transcript(project, parent.session, "a1")).bash("pytest", "1 failed", 1).reply("Done.")
+    cli("learn", "--yes")
+    assert [run["success"] for run in cli("outcomes", "runs", "--json").json] == [False]
+
+
 def test_a_refused_launch_or_a_background_command_is_no_run(project, cli):
     parent = (
         Transcript(project).use("Agent", subagent_type="x").result("Permission to use Agent denied", True)

@@ -35,6 +35,13 @@ def test_the_boost_needs_three_recent_results_and_is_capped(store, results, days
     assert rates.boosts(store, (100 + days) * DAY).get("fixer", 0) == boost
 
 
+def test_a_record_can_be_given_in_options(cli):
+    run = cli(
+        "outcomes", "record", "--role", "fixer", "failure", "--session-id", "s1", "--profile", "web", "--json"
+    ).json
+    assert (run["role"], run["success"], run["session"], run["profile"]) == ("fixer", False, "s1", "web")
+
+
 def test_rates_by_profile(store):
     runs.record(store, "fixer", True, 1, profile="web")
     runs.record(store, "fixer", False, 1)
@@ -51,7 +58,15 @@ def test_each_role_keeps_its_newest_rows(store, monkeypatch):
 
 @pytest.mark.parametrize(
     "arguments",
-    [[" "], ["x" * 200], ["a", "--duration", "nan"], ["a", "--duration=-1"], ["a", "success", "--failure"]],
+    [
+        [],
+        ["a", "--role", "b"],
+        [" "],
+        ["x" * 200],
+        ["a", "--duration", "nan"],
+        ["a", "--duration=-1"],
+        ["a", "success", "--failure"],
+    ],
 )
 def test_a_bad_record_is_refused(cli, arguments):
     cli("outcomes", "record", *arguments, code=2)

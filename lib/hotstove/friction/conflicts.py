@@ -11,8 +11,8 @@ from hotstove.friction import agents, state
 from hotstove.friction.agents import Agent
 from hotstove.friction.entries import Entry, code, note
 from hotstove.friction.state import Kept
-from hotstove.outcomes.runs import keep_last
 from hotstove.store import Store
+from hotstove.store.caps import keep_last
 
 _APART_SECONDS = 2 * 3600  # Edits further apart than this do not meet, even in sessions left open.
 _REPEAT_SECONDS = 12 * 3600

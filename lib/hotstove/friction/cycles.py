@@ -1,20 +1,13 @@
 """Rounds of feedback, or of failing gate runs, before the work passes."""
 
-from msgspec.structs import replace
-
 from hotstove.base.fnv import fnv1a
 from hotstove.base.text import counted
 from hotstove.friction import agents, state
 from hotstove.friction.agents import Agent, Session
-from hotstove.friction.entries import UNRESOLVED, Entry, code, note, stamp
+from hotstove.friction.entries import UNRESOLVED, Entry, code, note
 from hotstove.friction.state import Kept
 from hotstove.outcomes.gates import GateRun
 from hotstove.store import Store
-
-_WEEK = 7 * 86400
-_ROUTINE_RUNS = 2
-_ROUTINE_BULLETS = 3
-_GATES_NAMED = 4
 
 
 class Streak(Kept, kw_only=True):
@@ -25,22 +18,10 @@ class Streak(Kept, kw_only=True):
     exhausted: bool = False
 
 
-class Routine(Streak, kw_only=True):
-    """A branch's quick recoveries in one week. They are how work goes, so after a few they share a bullet."""
-
-    start: float
-    last: float = 0.0
-    times: int = 0
-
-
 def feedback(store: Store, agent: Agent, now: float) -> None:
     key = _feedback_key(agent)
-    _extend(
-        store,
-        state.get(store, Streak, key) or Streak(key=key, session=agent.session, agent=agent, gates=[]),
-        now,
-        now,
-    )
+    fresh = Streak(key=key, session=agent.session, agent=agent, gates=[])
+    _extend(store, state.get(store, Streak, key) or fresh, now, now)
 
 
 def verified(store: Store, agent: Agent, now: float) -> None:
@@ -65,51 +46,12 @@ def ran(store: Store, agent: Agent, run: GateRun, time: float, now: float) -> No
 
 def close(store: Store, streak: Streak, time: float, passed: bool, now: float) -> None:
     state.drop(store, streak)
-    if not streak.gates:
-        what, ending = counted(streak.count, "feedback cycle"), "before verifying"
-    elif passed and streak.count <= _ROUTINE_RUNS and _summed(store, streak, time, now):
-        return
-    else:
-        what, ending = f"{counted(streak.count, 'failing run')} of {code(streak.command)}", "before passing"
-    _note(store, streak, f"{what} {ending if passed else UNRESOLVED}", time, now)
-
-
-def weeks_over(store: Store, now: float) -> list[Routine]:
-    return [week for week in state.every(store, Routine) if now - week.start >= _WEEK]
-
-
-def sum_up(store: Store, week: Routine, now: float) -> None:
-    state.drop(store, week)
-    if week.count:
-        week.command = ", ".join(week.gates)
-        runs = f"{counted(week.count, 'more failing run')} of {', '.join(map(code, week.gates))}"
-        _note(
-            store, week, f"{runs} in the week from {stamp(week.start)[:10]}, each soon fixed", week.last, now
-        )
-
-
-def _summed(store: Store, streak: Streak, time: float, now: float) -> bool:
-    branch = streak.agent.branch or store.project.label
-    week = state.get(store, Routine, fnv1a(branch))
-    if week and time - week.start >= _WEEK:
-        sum_up(store, week, now)
-        week = None
-    week = week or Routine(key=fnv1a(branch), agent=replace(streak.agent, name=branch), gates=[], start=time)
-    week.times += 1
-    if summed := week.times > _ROUTINE_BULLETS:
-        week.count, week.session, week.last = week.count + streak.count, streak.session, time
-        week.gates = list(dict.fromkeys([*week.gates, *streak.command.split(" && ")]))[:_GATES_NAMED]
-    state.put(store, week)
-    return summed
-
-
-def _note(store: Store, streak: Streak, what: str, time: float, now: float) -> None:
-    agent = streak.agent
+    agent, gate = streak.agent, streak.command and f" with {code(streak.command)}"
+    ending = f" before verifying{gate}" if passed else f"{gate} {UNRESOLVED}"
     entry = Entry(
         category="recovery_cycles",
-        title=f"{agent.name}: {what}",
-        body={"agent_id": agent.name, "count": streak.count}
-        | ({"gate": streak.command} if streak.gates else {}),
+        title=f"{agent.name}: {counted(streak.count, 'feedback cycle')}{ending}",
+        body={"agent_id": agent.name, "count": streak.count},
         time=time,
         session=streak.session,
         agent=agent.name,

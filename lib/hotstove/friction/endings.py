@@ -19,10 +19,8 @@ def end_session(store: Store, id: str, now: float) -> None:
 
 def settle(store: Store, now: float) -> None:
     """Record as unresolved what belongs to a session that ended, was killed, or is only history."""
-    if _left_open(store, now) or cycles.weeks_over(store, now):
+    if _left_open(store, now):
         with store.history.transaction():
-            for week in cycles.weeks_over(store, now):
-                cycles.sum_up(store, week, now)
             for record, time in _left_open(store, now):
                 if isinstance(record, Block):
                     stuck.close(store, record, time, False, now)

@@ -4,14 +4,15 @@ import json
 import time
 from typing import Any
 
+import msgspec
 from msgspec import Struct
 
 from hotstove.base.errors import UsageError
 from hotstove.base.fnv import fnv1a
 from hotstove.base.redact import scrub_all
 from hotstove.base.text import one_line
-from hotstove.outcomes.runs import keep_last
 from hotstove.store import Store
+from hotstove.store.caps import keep_last
 
 SUPERVISOR = "supervisor"
 UNRESOLVED = "(unresolved at session end)"
@@ -68,10 +69,10 @@ def note(store: Store, entry: Entry, now: float) -> None:
 
 def flushed(store: Store, after: int = 0) -> list[tuple[int, Entry]]:
     """In the order of the report, each with the cursor that follows it."""
-    where = "FROM friction_entries WHERE flushed > ? ORDER BY flushed"
-    found = store.history.records(Entry, f"SELECT entry {where}", after)
-    cursors = store.history.rows(f"SELECT flushed {where}", after)
-    return [(cursor, entry) for (cursor,), entry in zip(cursors, found, strict=False)]
+    query = "SELECT flushed, entry FROM friction_entries WHERE flushed > ? ORDER BY flushed"
+    return [
+        (cursor, msgspec.json.decode(row, type=Entry)) for cursor, row in store.history.rows(query, after)
+    ]
 
 
 def record_id(category: str, branch: str, body: dict[str, Any], seconds: float) -> str:

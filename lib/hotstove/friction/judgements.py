@@ -21,6 +21,7 @@ FIELDS = {
 _TITLE_CHARS = 300
 _BODY_CHARS = 4000
 _ALIKE = 0.75
+_PHRASE_WORDS = 3
 _COMPARED = 200
 
 
@@ -33,7 +34,7 @@ def learn(store: Store, entry: Entry, now: float) -> bool:
         AND (?1 != '' OR json_extract(entry, '$.queued') >= ?3) ORDER BY seq DESC LIMIT ?4"""
     earlier = store.history.records(Entry, query, entry.session, entry.category, now - 12 * 3600, _COMPARED)
     gist = _gist(entry)
-    if any(len(gist & (other := _gist(each))) >= _ALIKE * len(gist | other) for each in earlier):
+    if any(_alike(gist, _gist(each)) for each in earlier):
         return False
     entry.detail = _detail(entry)
     note(store, entry, now)
@@ -94,7 +95,14 @@ def _gist(entry: Entry) -> set[str]:
         return _names(body["branches"])
     if entry.category not in FIELDS:
         return {canonical(body) if body else fold(one_line(entry.title))}
-    return set(words(fold(_plain(body[FIELDS[entry.category][0]]))))
+    subject = fold(_plain(body[FIELDS[entry.category][0]]))
+    return set(words(subject)) or {subject}
+
+
+def _alike(one: set[str], other: set[str]) -> bool:
+    """Mostly the same words, or a phrase and a longer way to say it."""
+    shared = len(one & other)
+    return shared >= _ALIKE * len(one | other) or _PHRASE_WORDS <= shared == min(len(one), len(other))
 
 
 def _detail(entry: Entry) -> str:

@@ -8,6 +8,7 @@ from msgspec import Meta, Struct
 
 from hotstove.base.errors import UsageError
 
+INTENT_SECONDS = 7 * 86400
 _DEPTH = 16
 Name = Annotated[str, Meta(max_length=128)]
 Path = Annotated[str, Meta(min_length=1, max_length=1024)]
@@ -25,7 +26,7 @@ class Region(Struct):
 class Intent(Payload, kw_only=True):
     files: Annotated[list[Path | Region], Meta(min_length=1, max_length=200)]
     summary: str = ""
-    valid_for_seconds: Annotated[int, Meta(ge=1, le=7 * 86400)] = 900
+    valid_for_seconds: Annotated[int, Meta(ge=1, le=INTENT_SECONDS)] = 900
 
 
 class Status(Payload, kw_only=True):

@@ -16,8 +16,8 @@ from hotstove.friction.state import Kept
 from hotstove.model.events import Call
 from hotstove.model.moment import Moment
 from hotstove.outcomes.gates import gate_run
-from hotstove.outcomes.runs import keep_last
 from hotstove.store import Store
+from hotstove.store.caps import keep_last
 
 # Asking a person is what these are for, and no rule could allow them.
 _QUESTIONS = ("AskUserQuestion", "ExitPlanMode", "EnterPlanMode")

@@ -7,8 +7,8 @@ from msgspec import Struct
 
 from hotstove.friction.agents import slug
 from hotstove.friction.entries import SUPERVISOR, Entry
-from hotstove.outcomes.runs import keep_last
 from hotstove.store import Store
+from hotstove.store.caps import keep_last
 
 EVERYONE = "*"
 _ROWS = 10_000

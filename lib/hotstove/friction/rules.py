@@ -34,7 +34,7 @@ def classes(tool: str, command: str, subject: str) -> list[tuple[str, str]]:
     if command and (found := steps(command)):
         # The client does not say which part of a compound command it asked about.
         acting = [step for step in found if step.acts] or [main_step(found)]
-        return list({" ".join(step.head)[:80]: _shell_rule(step) for step in acting[:4]}.items())
+        return list({scrub(" ".join(step.head))[:80]: _shell_rule(step) for step in acting[:4]}.items())
     if not re.fullmatch(r"[\w.:-]{1,120}", tool):
         return []
     if tool in ("Edit", "MultiEdit", "Write", "NotebookEdit", "Read"):

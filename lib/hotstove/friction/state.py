@@ -4,8 +4,8 @@ from typing import TypeVar
 
 from msgspec import Struct
 
-from hotstove.outcomes.runs import keep_last
 from hotstove.store import Store
+from hotstove.store.caps import keep_last
 
 _ROWS = 50_000
 

@@ -53,12 +53,12 @@ def wait(store: Store, agent: str, now: float) -> float:
 def apply(store: Store, proposal: Proposal, now: float, dry_run: bool = False) -> None:
     file = proposal.file
     agent_file.check(file, proposal.patched)
-    _check_wait(store, file, now)
+    check_wait(store, file, now)
     if dry_run:
         return
     folder = _folder(store, file.name)
     with Lock(folder, "lock", store.patience):
-        _check_wait(store, file, now)
+        check_wait(store, file, now)
         backup = f"{int(now)}-{os.urandom(3).hex()}.md"
         folder.write(backup, file.text.encode(), durable=True)
         _write(store, file, proposal.patched, "apply", backup, now)
@@ -88,7 +88,7 @@ def rollback(store: Store, file: AgentFile, now: float, dry_run: bool = False) -
     return restored
 
 
-def _check_wait(store: Store, file: AgentFile, now: float) -> None:
+def check_wait(store: Store, file: AgentFile, now: float) -> None:
     if left := wait(store, file.name, now):
         raise HotstoveError(
             f"{file.name} was patched less than 7 days ago.",

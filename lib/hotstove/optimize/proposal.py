@@ -5,6 +5,7 @@ import re
 
 from msgspec import Struct
 
+from hotstove.base.fnv import fnv1a
 from hotstove.base.limits import LINE_CHARS
 from hotstove.base.redact import scrub
 from hotstove.base.text import one_line
@@ -13,7 +14,8 @@ from hotstove.optimize.agent_file import AgentFile
 from hotstove.optimize.diagnosis import Diagnosis, diagnose
 from hotstove.store import Store
 
-_LAST_REWORDING = "optimize-rewording"
+_REWORDINGS = "optimize-rewordings"
+_REWORDINGS_KEPT = 20
 _PROMPT = """Reword each line below as one clear instruction to a coding agent named {name}.
 Keep the meaning, and keep text in backticks exactly as it is. Add nothing.
 Answer with the same number of lines, each starting with "- ".
@@ -26,11 +28,6 @@ class Proposal(Struct):
     diagnosis: Diagnosis
     patched: str
     reworded: bool
-
-
-class _Rewording(Struct):
-    prompt: str
-    lines: list[str]
 
 
 def propose(store: Store, agent: str) -> Proposal:
@@ -52,18 +49,19 @@ def diff(path: str, before: str, after: str) -> str:
 
 
 def _reworded(store: Store, name: str, lines: list[str]) -> list[str] | None:
-    """The last answer is kept, so that --apply writes the words that the dry run showed."""
+    """Answers are kept, so that --apply writes the words that the dry run showed."""
     from hotstove.memory.local_model import complete
 
     prompt = _PROMPT.format(name=name, lines="\n".join(f"- {line}" for line in lines))
-    last = store.history.get(_LAST_REWORDING, _Rewording)
-    if last and last.prompt == prompt and _faithful(lines, last.lines):
-        return last.lines
+    shown = store.history.get(_REWORDINGS, dict[str, list[str]]) or {}
+    key = fnv1a(f"{store.config.local_model.model} {prompt}")
+    if _faithful(lines, shown.get(key, [])):
+        return shown[key]
     answer = complete(store.config.local_model, prompt) or ""
     found = [one_line(scrub(line)) for line in re.findall(r"(?m)^[ \t]*(?:[-*]|\d+\.) +(\S.*)", answer)]
     if not _faithful(lines, found):
         return None
-    store.history.put(_LAST_REWORDING, _Rewording(prompt, found))
+    store.history.put(_REWORDINGS, dict([*shown.items(), (key, found)][-_REWORDINGS_KEPT:]))
     return found
 
 

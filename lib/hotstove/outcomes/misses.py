@@ -7,8 +7,8 @@ from msgspec import Struct
 
 from hotstove.model.events import Call
 from hotstove.model.stretch import Stretch
-from hotstove.outcomes.runs import keep_last
 from hotstove.store import Store
+from hotstove.store.caps import keep_last
 
 NOTICE_AT = 5
 _WINDOW = 30 * 86400

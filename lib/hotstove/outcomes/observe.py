@@ -8,6 +8,7 @@ from hotstove.model.stretch import Stretch
 from hotstove.outcomes import runs, trail
 from hotstove.outcomes.runs import Outcome
 from hotstove.store import Store
+from hotstove.store.caps import keep_last
 
 _TRAILS = 50_000
 _DEFAULT_ROLE = "general-purpose"
@@ -19,7 +20,6 @@ _CALL_ENDINGS = {
     "timeout": "failed",
     "interrupted": "stopped",
 }
-_TASK_ENDINGS = {"completed": "completed", "failed": "failed"}
 
 
 def observe(store: Store, stretch: Stretch) -> None:
@@ -45,7 +45,7 @@ def _called(store: Store, call: Call, live: bool) -> None:
         session=call.session,
         time=call.started,
         child=call.child or (named[1] if named else ""),
-        ending=_CALL_ENDINGS[call.status],
+        ending=_ending(_CALL_ENDINGS[call.status], call.output[: named.start() if named else None]),
     )
     _judge(store, run)
     runs.prune(store, run.role)
@@ -54,7 +54,8 @@ def _called(store: Store, call: Call, live: bool) -> None:
 def _ended(store: Store, end: TaskEnd) -> None:
     where = "id = ? OR (session = ? AND child = ?)"
     for run in runs.select(store, where, end.call, end.session, end.task, limit=1):
-        run.child, run.ending = end.task, _TASK_ENDINGS.get(end.status, "stopped")
+        ending = end.status if end.status in ("completed", "failed") else "stopped"
+        run.child, run.ending = end.task, _ending(ending, end.summary)
         run.duration = _seconds(run.time, end.time)
         _judge(store, run)
 
@@ -64,7 +65,7 @@ def _worked(store: Store, stretch: Stretch) -> None:
     own = trail.load(store, *who) or trail.Trail()
     trail.extend(own, stretch)
     store.history.write("REPLACE INTO trails VALUES (?, ?, ?)", *who, own)
-    runs.keep_last(store, "trails", _TRAILS)
+    keep_last(store, "trails", _TRAILS)
     for run in runs.select(store, "session = ? AND child = ?", *who, limit=1):
         _judge(store, run)
 
@@ -76,6 +77,10 @@ def _judge(store: Store, run: Outcome) -> None:
     if own and own.finished:  # A busy parent hears of the end late.
         run.duration = _seconds(run.time, own.last)
     runs.save(store, run)
+
+
+def _ending(ending: str, reply: str) -> str:
+    return "handed-back" if ending == "completed" and trail.hands_back(reply.strip()) else ending
 
 
 def _seconds(start: float, end: float) -> float:

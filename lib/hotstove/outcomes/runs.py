@@ -7,6 +7,7 @@ from msgspec import Struct
 from hotstove.base.errors import UsageError
 from hotstove.base.text import one_line
 from hotstove.store import Store
+from hotstove.store.caps import keep_last
 
 ROWS_PER_ROLE = 10_000
 NAME_CHARS = 128
@@ -25,7 +26,7 @@ class Outcome(Struct, kw_only=True):
     time: float  # When it began or, for one recorded by hand, when that was done.
     reason: str = ""  # The signal that decided `success`.
     child: str = ""  # The client's id for the subagent.
-    ending: str = ""  # As its parent saw it: launched, completed, failed or stopped.
+    ending: str = ""  # As its parent saw it: launched, completed, handed-back, failed or stopped.
 
 
 def record(
@@ -84,8 +85,3 @@ def prune(store: Store, role: str) -> None:
     surplus = "SELECT rowid FROM outcomes WHERE role = ? ORDER BY time DESC, rowid DESC LIMIT -1 OFFSET ?"
     store.history.write(f"DELETE FROM outcomes WHERE rowid IN ({surplus})", role, ROWS_PER_ROLE)
     keep_last(store, "outcomes", _ROWS)
-
-
-def keep_last(store: Store, table: str, rows: int) -> None:
-    """Cap a table at the rows last written. It counts nothing, so every writer can afford it."""
-    store.history.write(f"DELETE FROM {table} WHERE rowid <= (SELECT max(rowid) FROM {table}) - ?", rows)

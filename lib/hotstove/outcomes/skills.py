@@ -3,8 +3,9 @@
 from hotstove.base import paths
 from hotstove.base.text import one_line
 from hotstove.model.events import AnyEvent, Call, SlashCommand
-from hotstove.outcomes.runs import NAME_CHARS, keep_last
+from hotstove.outcomes.runs import NAME_CHARS
 from hotstove.store import Store
+from hotstove.store.caps import keep_last
 
 SWITCH = "HOTSTOVE_SKILL_TELEMETRY"
 _ROWS = 50_000

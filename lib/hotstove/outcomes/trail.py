@@ -55,21 +55,21 @@ def extend(trail: Trail, stretch: Stretch) -> None:
         _add_call(trail, call)
     last = stretch.events[-1]
     reply = last.text.strip() if isinstance(last, Reply) else ""
-    trail.last, trail.finished, trail.asks = max(trail.last, last.time), bool(reply), _hands_back(reply)
+    trail.last, trail.finished, trail.asks = max(trail.last, last.time), bool(reply), hands_back(reply)
 
 
 def judge(ending: str, trail: Trail | None) -> Verdict:
-    """Finishing is no success by itself, and neither is saying so."""
+    """What it did outweighs the client's word that it completed. Its own word counts for nothing."""
     if ending == "failed":
         return Verdict(False, "the client reports a failure")
     if ending == "stopped":
         return Verdict(None, "it was stopped")
     if ending == "launched" and not (trail and trail.finished):
         return Verdict(None, "its end was not seen")
-    if not trail:
-        return Verdict(None, "its own transcript was not seen")
-    if trail.asks or trail.last_call == "refused":
+    if ending == "handed-back" or (trail and (trail.asks or trail.last_call == "refused")):
         return Verdict(None, "it handed the task back", escalated=True)
+    if not trail:
+        return Verdict(True, "the client reports that it completed")
     if failing := [gate for gate, passed in trail.gates.items() if not passed]:
         # One that changed nothing may have been asked only to find out.
         return Verdict(False if trail.edited else None, f"it left the {failing[0]} gate failing")
@@ -112,7 +112,7 @@ def _failure(call: Call) -> Setback | None:
     return None
 
 
-def _hands_back(reply: str) -> bool:
+def hands_back(reply: str) -> bool:
     """A status line that says so, or a closing question that is more than an offer."""
     closing = reply.rpartition("\n")[2].rstrip("*_ ")
     asks = closing.endswith(("?", "？", "؟")) and not re.search(_OFFERS, closing)

@@ -15,15 +15,15 @@ _POLL_SECONDS = 0.5
 @click.command("friction")
 @click.option("--path", "locate", is_flag=True, help="Print where the report is.")
 @click.option("--json", "as_json", is_flag=True, help="Print agent.learning records, one a line.")
-@click.option("--follow", is_flag=True, help="With --json: go on printing records as they are flushed.")
+@click.option("--follow", is_flag=True, help="Print records as --json does, and wait for more.")
 def command(locate: bool, as_json: bool, follow: bool) -> None:
     """Print the report on conflicts, waits, retries and approvals.
 
     It is written while friction.enabled is set. It holds branch names and paths, so read it before you
     share it.
     """
-    if follow and (locate or not as_json):
-        raise UsageError("--follow streams records.", "Use it with --json, and without --path.")
+    if follow and locate:
+        raise UsageError("--follow streams records.", "Use it without --path.")
     store = current_store()
     if locate:
         report.catch_up(store, time.time())
@@ -32,7 +32,7 @@ def command(locate: bool, as_json: bool, follow: bool) -> None:
     text = report.text(store, time.time())
     if not enabled(store):
         warn(str(FrictionOff()))
-    if as_json:
+    if as_json or follow:
         _stream(store, follow)
     elif text:
         say(text.rstrip("\n"))

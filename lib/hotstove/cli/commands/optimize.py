@@ -42,6 +42,8 @@ def _propose(store: Store, agent: str, apply: bool, dry_run: bool, as_json: bool
     patch = diff(file.path, file.text, proposal.patched)
     if apply and patch:
         changes.apply(store, proposal, time.time(), dry_run)
+    elif apply:
+        changes.check_wait(store, file, time.time())
     applied = bool(apply and patch and not dry_run)
     if as_json:
         about = {"agent": file.name, "file": file.path, "diagnosis": proposal.diagnosis}

@@ -33,34 +33,50 @@ def command(profile: str | None, as_json: bool) -> None:
 
 
 @command.command("record")
-@click.argument("role")
+@click.argument("role", required=False)
 @click.argument("result", type=click.Choice(list(_RESULTS), case_sensitive=False), required=False)
+@click.option("--role", "named", metavar="ROLE", help="The same as giving ROLE.")
 @click.option("--success/--failure", default=None, help="The same as giving RESULT.")
 @click.option("--escalated", is_flag=True, help="It handed the task back for a decision.")
 @click.option("--duration", type=float, metavar="SECONDS", help="How long it ran.")
 @click.option(
     "--session",
+    "--session-id",
     default="",
     metavar="ID",
     envvar="CLAUDE_CODE_SESSION_ID",
     help="Joins it to that session's skills. Default: the session that this runs in.",
 )
+@click.option("--profile", metavar="NAME", help="Default: the active profile.")
 @json_option
 def record(
-    role: str,
+    role: str | None,
+    named: str | None,
     result: str | None,
     success: bool | None,
     escalated: bool,
     duration: float | None,
     session: str,
+    profile: str | None,
     as_json: bool,
 ) -> None:
     """Add a run that hotstove did not see. Without a result it is unknown."""
+    if named and role:
+        if result or role.lower() not in _RESULTS:
+            raise UsageError("The role is given twice.", "Give ROLE or --role.")
+        result = role.lower()
     if result and success is not None and _RESULTS[result] != success:
         raise UsageError(f"It cannot be both {result} and {_WORDS[success]}.", "Give one result.")
     verdict = _RESULTS[result] if result else success
     run = runs.record(
-        current_store(), role, verdict, time.time(), escalated=escalated, duration=duration, session=session
+        current_store(),
+        named or role or "",
+        verdict,
+        time.time(),
+        escalated=escalated,
+        duration=duration,
+        session=session,
+        profile=profile,
     )
     if as_json:
         print_json(run)

@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import time
 from collections.abc import Callable
 from typing import Any
@@ -7,21 +8,31 @@ from typing import Any
 import click
 
 from hotstove.base.errors import UsageError
+from hotstove.base.globs import expand_braces
 from hotstove.base.paths import relative_to
 from hotstove.base.text import encodable
 from hotstove.cli.options import F, current_store, json_option
-from hotstove.cli.output import print_json, say
-from hotstove.friction import broker
-from hotstove.friction.entries import SUPERVISOR
+from hotstove.cli.output import print_json, say, warn
+from hotstove.friction import FrictionOff, broker
+from hotstove.friction.entries import SUPERVISOR, canonical
+from hotstove.friction.messages import INTENT_SECONDS
 
-_FILES = "Files, folders or globs; repeat it or separate them by commas."
+_files_option = click.option(
+    "--files",
+    "--modified-files",
+    "lists",
+    multiple=True,
+    metavar="PATHS",
+    help="The same as PATHS. Commas may separate them.",
+)
 
 
 @click.group("signal")
 def command() -> None:
     """Tell friction mode what it cannot observe.
 
-    An agent is named after its branch, unless --agent says otherwise.
+    An agent is named after its branch, unless --agent says otherwise. While friction mode is off, a
+    signal records nothing, says so and exits 0.
     """
 
 
@@ -36,68 +47,79 @@ def _common(agent_help: str = "Who says so.") -> Callable[[F], F]:
 
 @command.command("intent")
 @click.argument("paths", nargs=-1)
-@click.option("--files", multiple=True, metavar="PATHS", help=_FILES)
+@_files_option
 @click.option("--summary", default="", help="What the edits are for.")
 @click.option(
-    "--valid-for-seconds", type=click.IntRange(min=1), default=900, show_default=True, help="When it expires."
+    "--valid-for-seconds",
+    "--valid-for",
+    type=click.IntRange(1, INTENT_SECONDS),
+    default=900,
+    show_default=True,
+    help="When it expires.",
 )
 @_common()
-def intent(paths: tuple[str, ...], files: tuple[str, ...], **given: Any) -> None:
-    """Claim the files that you are about to edit."""
-    if not (claimed := _paths(paths, files)):
+def intent(paths: tuple[str, ...], lists: tuple[str, ...], **given: Any) -> None:
+    """Claim the files, folders or globs that you are about to edit."""
+    if not (claimed := _paths(*paths, *lists)):
         raise UsageError("No file is named.", "Name the files, folders or globs that you mean to edit.")
     _send("intent", files=claimed, **given)
 
 
 @command.command("status")
-@click.argument("status", default="working")
-@click.option("--files", multiple=True, metavar="PATHS", help="Files modified so far.")
+@click.argument("words", nargs=-1, metavar="[STATUS] [PATHS]...")
+@click.option("--status", help="The same as STATUS. Default: working.")
+@_files_option
 @_common()
-def status(files: tuple[str, ...], **given: Any) -> None:
+def status(**given: Any) -> None:
     """Say how the work stands, and which files it has modified."""
-    _send("status", modified_files=_paths((), files), **given)
+    _progress("status", "working", **given)
 
 
 @command.command("blocked")
-@click.argument("needs", default="")
+@click.argument("words", nargs=-1, metavar="[NEEDS]")
+@click.option("--needs", default="", help="The same as NEEDS.")
 @click.option("--from", "source", default="", metavar="NAME", help="Whom you wait on.")
 @_common()
-def blocked(needs: str, source: str, **given: Any) -> None:
+def blocked(words: tuple[str, ...], needs: str, source: str, **given: Any) -> None:
     """Say what you need. The wait lasts until your next artifact or commit."""
-    if not (needs.strip() or source.strip()):
+    needs = " ".join([needs, *words]).strip()
+    if not (needs or source.strip()):
         raise UsageError("It does not say what you wait for.", "Give NEEDS, --from NAME or both.")
     given["from"] = source
     _send("blocked", needs=needs, **given)
 
 
 @command.command("artifact")
-@click.argument("status", default="done")
-@click.option("--files", multiple=True, metavar="PATHS", help="Files modified.")
+@click.argument("words", nargs=-1, metavar="[STATUS] [PATHS]...")
+@click.option("--status", help="The same as STATUS. Default: done.")
+@_files_option
 @_common()
-def artifact(files: tuple[str, ...], **given: Any) -> None:
-    """Say that you delivered something, which ends a wait."""
-    _send("artifact", modified_files=_paths((), files), **given)
+def artifact(**given: Any) -> None:
+    """Say that you delivered something, which ends a wait, and which files it modified."""
+    _progress("artifact", "done", **given)
 
 
 @command.command("feedback")
-@click.argument("errors", nargs=-1)
+@click.argument("words", nargs=-1, metavar="[ERRORS]...")
+@click.option("--errors", "--error", multiple=True, help="The same as one of ERRORS.")
 @click.option("--from", "source", default=SUPERVISOR, show_default=True, metavar="NAME", help="Who gives it.")
 @_common("Who gets it.")
-def feedback(errors: tuple[str, ...], source: str, **given: Any) -> None:
+def feedback(words: tuple[str, ...], errors: tuple[str, ...], source: str, **given: Any) -> None:
     """Send an agent's work back, which counts as one recovery cycle."""
     given["from"] = source
-    _send("feedback", errors=errors, **given)
+    _send("feedback", errors=[*errors, *words], **given)
 
 
 @command.command("verified")
-@click.argument("message", default="")
+@click.argument("words", nargs=-1, metavar="[MESSAGE]")
+@click.option("--message", default="", help="The same as MESSAGE.")
 @click.option(
-    "--by", "verified_by", default=SUPERVISOR, show_default=True, metavar="NAME", help="Who checked."
+    "--verified-by", "--by", default=SUPERVISOR, show_default=True, metavar="NAME", help="Who checked."
 )
 @_common("Whose work passed.")
-def verified(**given: Any) -> None:
+def verified(words: tuple[str, ...], message: str, **given: Any) -> None:
     """Accept an agent's work, which ends its cycles of feedback."""
-    _send("verified", **given)
+    _send("verified", message=" ".join([message, *words]).strip(), **given)
 
 
 @command.command("learn")
@@ -119,7 +141,8 @@ def learn(body_json: str, **given: Any) -> None:
     Any other category is kept under Other learnings. A near-duplicate within a session is dropped.
     """
     try:
-        body = json.loads(body_json, parse_constant=str)
+        body = json.loads(body_json)
+        canonical(body)  # Refuses NaN, which no message could carry.
     except (ValueError, RecursionError) as error:
         raise UsageError(f"BODY_JSON is not JSON: {error}.", "Give one object, in single quotes.") from error
     if not isinstance(body, dict):
@@ -127,10 +150,24 @@ def learn(body_json: str, **given: Any) -> None:
     _send("learning", body=body, **given)
 
 
-def _paths(whole: tuple[str, ...], lists: tuple[str, ...]) -> list[str]:
+def _progress(
+    kind: str, usual: str, words: tuple[str, ...], status: str | None, lists: tuple[str, ...], **given: Any
+) -> None:
+    if status is None and words and not _is_path(words[0]):
+        status, words = words[0], words[1:]
+    _send(kind, status=status or usual, modified_files=_paths(*words, *lists), **given)
+
+
+def _is_path(word: str) -> bool:
+    return os.path.isfile(word) or bool(re.fullmatch(r"\S*[./\\]\w\S*", word))
+
+
+def _paths(*given: str) -> list[str]:
     """From the top of the worktree, wherever in it the command runs."""
     root = current_store().project.root
-    names = [name.strip() for name in (*whole, *",".join(lists).split(",")) if name.strip()]
+    words = [each for word in given for each in expand_braces(word)]
+    parts = [part for word in words for part in ([word] if os.path.exists(word) else word.split(","))]
+    names = [name for part in parts if (name := part.strip())]
     paths = [os.path.realpath(name.replace("\\", "/")) for name in names]
     return ["." if path == root else relative_to(path, root) for path in paths]
 
@@ -145,8 +182,14 @@ def _send(kind: str, agent: str | None, spec: str | None, as_json: bool, **paylo
         "payload": payload | ({"spec_id": spec} if spec else {}),
     }
     data = encodable(json.dumps(message, ensure_ascii=False)).encode()
-    kept = broker.publish(store, data, time.time(), session, own=agent is None)
+    try:
+        kept = broker.publish(store, data, time.time(), session, own=agent is None)
+        refusal = "" if kept else "Not recorded: this session has one much like it."
+    except FrictionOff as off:  # A team's shared script must also run for those who have not opted in.
+        refusal = str(off)
+    if refusal:
+        warn(refusal)
     if as_json:
-        print_json({"type": message["type"], "agent_id": name, "recorded": kept})
-    else:
-        say(f"Recorded {kind} for {name}." if kept else "Not recorded: this session has one much like it.")
+        print_json({"type": message["type"], "agent_id": name, "recorded": not refusal})
+    elif not refusal:
+        say(f"Recorded {kind} for {name}.")

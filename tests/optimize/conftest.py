@@ -1,0 +1,3 @@
+from tests.memory.conftest import model
+
+__all__ = ["model"]
