@@ -23,7 +23,8 @@ fail() {
 }
 
 find_python() {
-    [ -n "${PYTHON:-}" ] && set -- "$PYTHON" || set -- python3 python3.14 python3.13 python3.12 python3.11 python
+    set -- python3 python3.14 python3.13 python3.12 python3.11 python
+    [ -z "${PYTHON:-}" ] || set -- "$PYTHON"
     for candidate; do
         if "$candidate" -I -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; then
             python=$candidate
