@@ -49,11 +49,11 @@ def test_it_counts_what_happened(cli, store):
     shown = " ".join(screen(cli).split())
     for expected in (
         "1 finding waiting",
-        "Repeats 0 1 0 1 per week",
+        ": 0 1 0 1 ",
         "use `python3`. 3 2 1 1",
         "Research 1 note",
         "reviewer: 4 runs, 75% success",
-        '1 unanswered; most asked: "How are releases signed?"',
+        "1 unanswered: How are releases signed?",
         "The hooks are not registered.",
     ):
         assert expected in shown

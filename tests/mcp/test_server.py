@@ -106,6 +106,16 @@ def test_an_added_lesson_is_delivered_on_its_trigger_without_its_secret(call, ho
     assert hook.bash("git push origin").lessons == [added["lesson"]["lesson"]]
 
 
+def test_parallel_writes_all_land(project, cli):
+    async def session():
+        async with Client(create_server(str(project))) as client:
+            calls = [WRITING["lesson_add"] | {"lesson": f"Rule {n}.", "confirm": True} for n in range(12)]
+            await asyncio.gather(*(client.call_tool("lesson_add", arguments) for arguments in calls))
+
+    asyncio.run(session())
+    assert len(cli("list", "--json").json) == 12
+
+
 def test_a_trigger_that_cannot_fire_or_was_not_taken_is_pointed_out(call):
     assert (
         "will not fire"

@@ -54,7 +54,7 @@ def press(place, name):
     place.get_by_role("button", name=name).click()
 
 
-def test_from_the_trend_to_a_lessons_evidence(page, address, store):
+def test_from_the_trend_to_a_lessons_evidence(page, address, store, cli):
     story.play(store, time.time())
     page.goto(address)
     expect(page.get_by_role("heading", level=1)).to_have_text("Repeat mistakes are falling")
@@ -64,7 +64,9 @@ def test_from_the_trend_to_a_lessons_evidence(page, address, store):
     opened = page.locator(".lesson[open]")
     expect(opened.locator(".failed")).to_have_text("pytest tests -q")
     expect(opened.locator(".worked")).to_have_text("uv run pytest tests -q")
-    expect(opened).to_contain_text("24 delivered")
+    counts = cli("status", "--json").json["top_mistakes"][0]
+    effect = "{delivered} delivered {held} held, {ignored} ignored".format(**counts)
+    expect(opened.locator(".effect")).to_have_text(effect, use_inner_text=True)
     page.set_viewport_size({"width": 360, "height": 700})
     for view in ("Overview", "Lessons", "Review", "Friction"):
         page.get_by_role("navigation").get_by_role("link", name=view).click()
@@ -109,7 +111,7 @@ def test_accept_reword_and_dismiss(page, address, store, cli):
     press(prices, "Accept")  # The wording outlived the other card's change.
     expect(page.get_by_role("link", name="Lessons 2")).to_be_visible()
 
-    press(wrapping, "Dismiss")
+    wrapping.get_by_role("button", name="Dismiss").dblclick()
     assert len(cli("review", "--json").json) == 1
     press(wrapping, "Dismiss for good?")
     expect(page.get_by_text("Nothing is waiting")).to_be_visible()

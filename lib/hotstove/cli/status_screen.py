@@ -86,7 +86,7 @@ def _repeats(status: Status) -> Iterator[Row]:
         yield "Repeats", _line("no shell calls seen yet", "dim")
         return
     counts = " ".join(str(week.repeats) if week.calls else "-" for week in weeks)
-    yield "Repeats", _line(f"{counts} per week, from {datetime.fromtimestamp(weeks[0].start, UTC):%Y-%m-%d}")
+    yield "Repeats", Text(f"by week from {datetime.fromtimestamp(weeks[0].start, UTC):%Y-%m-%d}: {counts}")
     if trend := status.trend:
         rates = [per_hundred(week.repeats, week.calls) for week in weeks]
         bars = [_BARS[round(rate / (max(rates) or 1) * (len(_BARS) - 1))] for rate in rates]
@@ -123,7 +123,7 @@ def _memory(status: Status, roles: int) -> Iterator[Row]:
         yield "" if at else "Outcomes", _line(text + (f" (and {counted(more, 'more role')})" if more else ""))
     if not status.outcomes:
         yield "Outcomes", none
-    asked = f'{gaps.total:,} unanswered; most asked: "{gaps.most_asked[0].question}"' if gaps.total else ""
+    asked = f"{gaps.total:,} unanswered: {gaps.most_asked[0].question}" if gaps.total else ""
     yield "Gaps", _line(asked) if asked else none
 
 

@@ -10,7 +10,7 @@ from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
-from starlette.requests import Request
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import Route
 
@@ -42,7 +42,7 @@ def create_app(directory: str, token: str) -> Starlette:
             Route("/log", _endpoint(_log)),
         ],
         middleware=[Middleware(Guard)],
-        exception_handlers={HTTPException: _refusal, HotstoveError: _refusal},
+        exception_handlers={HTTPException: _refusal, HotstoveError: _refusal, ClientDisconnect: _refusal},
         max_body_size=BODY_BYTES,
     )
     app.state.directory, app.state.token = directory, token

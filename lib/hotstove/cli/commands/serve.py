@@ -13,8 +13,7 @@ from hotstove.cli.output import say
 @click.option(
     "--port", type=click.IntRange(0, 65535), default=9119, show_default=True, help="0 takes any free one."
 )
-@click.option("--open", "open_browser", is_flag=True, help="Open the page in a browser.")
-def command(port: int, open_browser: bool) -> None:
+def command(port: int) -> None:
     """Serve the web page and the friction broker on 127.0.0.1.
 
     It runs until you press Ctrl-C. The address that it prints carries this run's token, without which
@@ -29,6 +28,4 @@ def command(port: int, open_browser: bool) -> None:
     with server.listen(port) as listener, suppress(KeyboardInterrupt):
         address = f"http://{server.HOST}:{listener.getsockname()[1]}/?token={token}"
         say(f"Serving {label} at {address}\nCtrl-C stops it.")
-        if open_browser:
-            click.launch(address)
         server.run(app, listener)

@@ -180,7 +180,11 @@ addEventListener("submit", (event) => {
 });
 
 addEventListener("focusout", ({ target }) => target.matches?.(".armed") && arm(target, false));
-addEventListener("click", ({ target }) => target.closest(".project") || one("details.project")?.removeAttribute("open"));
+addEventListener("click", (event) => {
+  if (!event.target.closest(".project")) one("details.project")?.removeAttribute("open");
+  // The second half of a double click would land on the next finding, unread.
+  if (event.detail > 1 && event.target.matches(".finding button")) event.preventDefault();
+});
 addEventListener("hashchange", navigate);
 one(".filters").addEventListener("input", filterLessons);
 one("#theme").addEventListener("click", toggleTheme);
