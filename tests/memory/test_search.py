@@ -1,3 +1,4 @@
+import socket
 import time
 
 import pytest
@@ -127,3 +128,13 @@ def test_a_servers_candidates_join_in_unless_archived_here(store, seen):
     ]
     hits = search.search(store, "pelican", 0, remote=remote)
     assert [(hit.id, hit.backend) for hit in hits] == [("obs-far", "pgvector")]
+
+
+def test_a_sync_server_that_is_down_leaves_the_local_index(cli, seen):
+    id = seen("The pelican landed.")
+    with socket.socket() as refusing:
+        refusing.bind(("127.0.0.1", 0))
+        url = f"postgresql://dev@127.0.0.1:{refusing.getsockname()[1]}/shop"
+        result = cli("search", "pelican", "--json", env={"HOTSTOVE_SYNC_URL": url})
+    assert [(hit["id"], hit["backend"]) for hit in result.json] == [(id, "local")]
+    assert "Only this machine was searched" in result.stderr
