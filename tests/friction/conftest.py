@@ -29,9 +29,13 @@ def bullets(project):
 
 
 @pytest.fixture
-def publish(store):
-    """`publish("blocked", "a", ago=60, needs="x")` sends a message as of that many seconds ago."""
-    start = time.time()
+def start():
+    return time.time()
+
+
+@pytest.fixture
+def publish(store, start):
+    """`publish("blocked", "a", ago=60, needs="x")` sends a message as of that many seconds before `start`."""
 
     def send(kind, agent, ago=0, session="", **payload):
         payload = {name.rstrip("_"): value for name, value in payload.items()}

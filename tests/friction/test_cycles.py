@@ -1,4 +1,5 @@
 import json
+import time
 
 from tests.support import Transcript
 
@@ -26,16 +27,29 @@ def test_one_that_never_passes_is_recorded_at_session_end(project, hook, bullets
     assert bullets(HEADING) == ["main: 1 feedback cycle with `npm run lint` (unresolved at session end)"]
 
 
-def test_every_recovery_is_a_bullet_and_a_record(project, cli, learn, bullets):
-    session = Transcript(project)
-    for failures in (1, 1, 1, 0, 2, 1):
+def test_every_recovery_is_a_record_and_only_routine_ones_lack_a_bullet(project, cli, learn, bullets):
+    session = Transcript(project, start=time.time() - 9 * 86400)
+    for day, failures in enumerate([1, 1, 1, 0, 1, 2, 1, 1]):
+        session.time += 86400 * bool(day)
         for _ in range(failures):
             session.bash("go test ./...", "FAIL", 1)
         session.bash("go test ./...")
     learn()
     records = [json.loads(line)["payload"] for line in cli("friction", "--json").stdout.splitlines()]
-    assert [each["body"] for each in records] == [{"agent_id": "main", "count": n} for n in (1, 1, 1, 2, 1)]
-    assert [each["title"] for each in records] == bullets(HEADING)
+    assert [each["body"] for each in records] == [
+        {"agent_id": "main", "count": n} for n in (1, 1, 1, 1, 2, 1, 1)
+    ]
+    once = "main: 1 feedback cycle before verifying with `go test`"
+    *first, last_of_week, twice, next_week = bullets(HEADING)
+    assert first == [once] * 3 and last_of_week.startswith(f"{once} (routine") and next_week == once
+    assert twice == "main: 2 feedback cycles before verifying with `go test`"
+
+
+def test_declared_feedback_is_never_routine(publish, bullets):
+    for _ in range(6):
+        publish("feedback", "a", errors=["tests fail"])
+        publish("verified", "a")
+    assert bullets(HEADING) == ["a: 1 feedback cycle before verifying"] * 6
 
 
 def test_reaching_the_limit_is_said_once(project, cli, hook, bullets):

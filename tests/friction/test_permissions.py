@@ -35,9 +35,9 @@ def test_a_command_is_noted_once_and_counted_always(project, home, cli, learn, b
 
 
 def test_the_hook_decides_nothing_and_the_transcript_does_not_count_it_again(project, cli, hook, bullets):
-    assert ask(hook, "git fetch").output == {}
     session = Transcript(project, "s1", start=time.time() - 2).use("Bash", command="git fetch")
-    session.time += 200
+    assert ask(hook, "git fetch").output == {}
+    session.time = time.time() + 200
     hook.stop(session.result("ok"), "SessionEnd")
     assert [(each["count"], each["approved"]) for each in cli("approvals", "--json").json] == [(1, 1)]
     [bullet] = bullets(STUCK)

@@ -43,9 +43,10 @@ def test_session_start_tells_the_person_and_not_the_model(cli, hook):
     assert answer.context == "" and hook("SubagentStart", agent_id="a1").output == {}
 
 
-def test_it_is_flushed_after_the_interval_and_at_session_end(store, note, hook, file):
-    note("first", ago=70)
-    report.catch_up(store, time.time() - 20)
+def test_it_is_flushed_after_the_interval_and_at_session_end(store, cli, start, note, hook, file):
+    cli("config", "set", "friction.flushIntervalSeconds", "600")
+    note("first", ago=601)
+    report.catch_up(store, start - 600)
     assert not file.exists()
     hook("Stop")
     note("second")

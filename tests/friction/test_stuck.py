@@ -1,3 +1,5 @@
+import re
+
 from tests.support import Transcript
 
 HEADING = "Where agents got stuck"
@@ -12,9 +14,9 @@ def test_a_block_lasts_from_the_first_word_of_it_to_the_next_artifact(publish, b
     assert bullets(HEADING) == ["a: blocked 4m03s waiting on b"]
 
 
-def test_a_commit_is_an_artifact(project, publish, learn, bullets):
-    publish("blocked", "feat-a", ago=3630, from_="b")
-    Transcript(project, branch="feat-a").bash("git add . && git commit -m 'Add it'")
+def test_a_commit_is_an_artifact(project, start, publish, learn, bullets):
+    publish("blocked", "feat-a", ago=3630.5, from_="b")
+    Transcript(project, start=start - 3600, branch="feat-a").bash("git add . && git commit -m 'Add it'")
     learn()
     assert bullets(HEADING) == ["feat-a: blocked 32s waiting on b"]
 
@@ -26,7 +28,7 @@ def test_one_still_open_when_the_last_session_ends_is_unresolved(publish, hook, 
     assert bullets(HEADING) == []
     hook("SessionEnd", session_id="other")
     [bullet] = bullets(HEADING)
-    assert bullet.startswith("a: blocked 10m") and bullet.endswith("waiting on b (unresolved at session end)")
+    assert re.fullmatch(r"a: blocked 1\dm\d\ds waiting on b \(unresolved at session end\)", bullet)
 
 
 def test_a_session_that_was_killed_is_given_up_on(publish, bullets):

@@ -9,6 +9,10 @@ from hotstove.friction.state import Kept
 from hotstove.outcomes.gates import GateRun
 from hotstove.store import Store
 
+_WEEK = 7 * 86400
+_ROUTINE_BULLETS = 4
+_LAST_BULLET = " (routine by now: more of these within the week are only in `hotstove friction --json`)"
+
 
 class Streak(Kept, kw_only=True):
     agent: Agent
@@ -16,6 +20,13 @@ class Streak(Kept, kw_only=True):
     command: str = ""
     count: int = 0
     exhausted: bool = False
+
+
+class Routine(Kept, kw_only=True):
+    """How often in a week an agent of one name has put one gate right at the first try."""
+
+    start: float
+    times: int = 0
 
 
 def feedback(store: Store, agent: Agent, now: float) -> None:
@@ -57,7 +68,22 @@ def close(store: Store, streak: Streak, time: float, passed: bool, now: float) -
         agent=agent.name,
         branch=agent.branch or agent.name,
     )
+    if passed and streak.gates and streak.count == 1:
+        times = _repeated(store, entry)
+        entry.detail, entry.routine = (
+            _LAST_BULLET if times == _ROUTINE_BULLETS else "",
+            times > _ROUTINE_BULLETS,
+        )
     note(store, entry, now)
+
+
+def _repeated(store: Store, entry: Entry) -> int:
+    week = state.get(store, Routine, key := fnv1a(entry.title))
+    if not week or abs(entry.time - week.start) >= _WEEK:
+        week = Routine(key=key, start=entry.time)
+    week.times += 1
+    state.put(store, week)
+    return week.times
 
 
 def _extend(store: Store, streak: Streak, time: float, now: float) -> None:

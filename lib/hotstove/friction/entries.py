@@ -41,6 +41,7 @@ class Entry(Struct, kw_only=True):
     agent: str = SUPERVISOR
     branch: str = ""
     detail: str = ""  # Follows the title in the report.
+    routine: bool = False  # A record with no bullet, since the report has enough like it.
     queued: float = 0.0
     logged: bool = False  # It came through the broker, whose log already has it.
 

@@ -101,7 +101,8 @@ def _take_pending(store: Store, tail: Tail, now: float) -> int:
         )
         last = history.value("SELECT max(flushed) FROM friction_entries") or 0
         for position, (seq, entry) in enumerate(pending, last + 1):
-            _add(tail, entry, starts[entry.session])
+            if not entry.routine:
+                _add(tail, entry, starts[entry.session])
             history.write("UPDATE friction_entries SET flushed = ? WHERE seq = ?", position, seq)
             if not entry.logged:
                 postbox.append_learning(store, entry, now)
