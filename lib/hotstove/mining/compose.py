@@ -13,7 +13,7 @@ from hotstove.mining.records import FADED, Case, Slip
 from hotstove.model.cues import SAY
 from hotstove.model.lesson import MINED, Evidence, Lesson, On, Trigger
 from hotstove.recall.mined import LACKS
-from hotstove.shell.signs import COMMAND_NOT_FOUND
+from hotstove.shell.signs import COMMAND_NOT_FOUND, UNEXPLAINED
 
 _SURE = 0.6  # Below this score, one session is not enough for a lesson to speak ahead of need.
 _VARIANTS = 3
@@ -55,7 +55,10 @@ def compose(id: str, best: Case, cases: list[Case], slips: list[Slip], reach: Re
         lesson=_text(best, cases),
         failure=clip(f"{best.finding.type}: {best.finding.failed}", LINE_CHARS),
         trigger=Trigger(
-            on=[*on, "post-tool"], returns=_returns(cases), precursors=cues, attempts=_attempts(best)
+            on=[*on, "post-tool"],
+            returns=_returns(cases, established),
+            precursors=cues,
+            attempts=_attempts(best),
         ),
         evidence=[Evidence("session", session) for session in sessions][:EVIDENCE_PER_LESSON],
         confidence="established" if established else "tentative",
@@ -74,8 +77,12 @@ def _attempts(best: Case) -> list[str]:
     return [*form.has, *[LACKS + mark for mark in form.lacks]] if form.has else []
 
 
-def _returns(cases: list[Case]) -> list[str]:
-    cues = _distinct(cue for case in reversed(cases) for cue in case.detail.returns)[:_RETURNS]
+def _returns(cases: list[Case], established: bool) -> list[str]:
+    # An unexplained failure is worded anew each time. Once it has recurred, any of that command counts.
+    own = [
+        case.detail.returns[: 2 if established or case.finding.type != UNEXPLAINED else 1] for case in cases
+    ]
+    cues = _distinct(cue for returns in reversed(own) for cue in returns)[:_RETURNS]
     # One remedy for several missing programs is worth naming for the next one too.
     missing = {case.detail.cause for case in cases if case.finding.type == COMMAND_NOT_FOUND}
     return sorted(cues + [COMMAND_NOT_FOUND] * (len(missing) > 2))

@@ -23,7 +23,9 @@ def _siblings(case: Case, established: bool) -> list[str]:
     head = case.detail.head
     if head[0] in VIEWERS or head[0] == "cd" or case.detail.cues:
         return []
-    cues = [run_cue(*head[: 1 if established else 2])]
+    # From one session, the whole tool counts only if it was in use just before. git nearly always is.
+    whole = established or (run_cue(head[0]) in case.detail.trail and head[0] not in ("git", "gh"))
+    cues = [run_cue(*head[: 1 if whole else 2])]
     if established:
         cues += [say_cue(name) for name in head[1:] if name not in _VAGUE_WORDS and name.isalpha()]
     return cues

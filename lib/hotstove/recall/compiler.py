@@ -72,6 +72,7 @@ def compile_entry(lesson: Lesson) -> dict[str, Any]:
     if trigger.returns or trigger.precursors:
         entry |= {"returns": trigger.returns, "precursors": trigger.precursors, "attempts": trigger.attempts}
         entry |= {"weight": lesson.weight, "last_seen": lesson.last_seen}
+        entry |= {"taught_by": lesson.evidence[0].ref} if lesson.evidence else {}
     return entry
 
 

@@ -36,6 +36,8 @@ def occasion(entry: Entry, facts: Facts, now: float) -> str:
         return AHEAD if entry["trust"] > _TENTATIVE or fresh else ""
     if not facts.cues.isdisjoint(entry["returns"]):
         return FAILURE
+    if entry.get("taught_by") == facts.moment.session and not facts.moment.agent:
+        return ""  # This conversation found the fix itself.
     return "" if facts.cues.isdisjoint(entry["precursors"]) else AHEAD
 
 

@@ -150,28 +150,23 @@ def _syntax(line: str, speaker: str, steps: list[Step]) -> Blame | None:
 def _argument(
     quoted: list[str], after: list[str], speaker: str, steps: list[Step], wording: str
 ) -> Blame | None:
+    able = [step for step in steps if step.acts or len(step.head) > 1]
     for name in quoted[::-1]:
         # A query may hold the halves of `owner/name` apart.
         for part in (name, name.partition("/")[0]):
-            for step in steps:
-                if (step.acts or len(step.head) > 1) and len(part) > 1 and _holds(step, part):
-                    return Blame(step, part)
+            if holders := [step for step in able if len(part) > 1 and _holds(step, part)]:
+                return Blame(holders[0], part)
+    if wording == "usage: ":
+        asked = [step for step in steps if step.argv[1:] and step.argv[-1] not in ("--help", "-h", "help")]
+        return next((Blame(step) for step in asked if after[:1] == [step.program]), None)
     for step in steps:
         signed = step.program == speaker
-        if wording == "usage: ":
-            if (
-                after[:1] == [step.program]
-                and step.argv[1:]
-                and step.argv[-1] not in ("--help", "-h", "help")
-            ):
-                return Blame(step)
-        elif signed and wording in ("invalid ", "illegal "):
+        if signed and wording in ("invalid ", "illegal ", "unrecognized "):
             return Blame(step)
-        elif (
-            step.acts
-            and (signed or speaker.lower() in ("error", "fatal"))
-            and set(after[-1:]) & set(step.argv[1:])
-        ):
+        if step.program == "gh" and speaker in ("GraphQL", "gh"):
+            return Blame(step)
+        blames = step.acts and (signed or speaker.lower() in ("error", "fatal"))
+        if blames and after and _holds(step, after[-1]):
             return Blame(step, after[-1])
     return None
 

@@ -40,6 +40,7 @@ _ALARMS = (
     "read-only",
     "must ",
     "required",
+    "looking for",
     "accepts ",
     "being deprecated",
 )
@@ -69,7 +70,8 @@ class Failure:
         self.line = line  # Tool output.
         self.cause = _cause(kind, phrase, blame)  # The same whenever this mistake is made again.
         # Wider: this program has said this, about whatever word.
-        self.family = f"{kind} {blame.step.program[:40]} #{fnv1a(wording)[-4:]}"
+        speaker = " ".join(blame.step.head) if kind == signs.UNEXPLAINED else blame.step.program
+        self.family = f"{kind} {speaker[:60]} #{fnv1a(wording)[-4:]}"
 
 
 def diagnose(command: str, output: str, failed: bool, exit_code: int | None) -> Failure | None:

@@ -37,17 +37,18 @@ _LAUNCHING_VERBS = {
     "run": word_set("conda hatch pdm pipenv pipx pixi poetry rye uv"),
     "exec": word_set("asdf bundle mise npm pnpm yarn"),
     "dlx": word_set("pnpm yarn"),
-    "x": word_set("bun"),
+    "x": word_set("bun mise"),
 }
 _TAKE_A_VALUE = word_set(
     "-C -F -R -c -f -n -p -w --config --context --cwd --dir --directory --env-file --extra --file --filter "
     "--from --group --manifest-path --package --prefix --project --python --repo --with --workspace"
 )
 _GROUPED = word_set("aws az gcloud gh glab")
-_GROUPS = word_set("compose config container image mod nextest run stash tool volume workspace worktree")
+_GROUPS = word_set("compose config container image mod nextest stash tool volume workspace worktree")
+_RUN_SCRIPTS = word_set("bun hatch mise npm nx pdm pixi pnpm turbo yarn")
 _LOOKING = word_set(
     "--help --version -h blame branch checks describe diff doc env help info inspect list log logs ls "
-    "ls-files outdated ps remote rev-parse search show status tree version view watch why"
+    "ls-files outdated ps remote rev-parse search show status tasks tree version view watch why"
 )
 
 
@@ -105,7 +106,8 @@ def head(argv: tuple[str, ...]) -> tuple[str, ...]:
         if at == len(argv) or not is_name(argv[at]):
             break
         found.append(argv[at])
-        if found[0] not in _GROUPED and argv[at] not in _GROUPS:
+        runs_a_script = argv[at] == "run" and found[0] in _RUN_SCRIPTS
+        if not (found[0] in _GROUPED or argv[at] in _GROUPS or runs_a_script):
             break
     return tuple(found)
 
@@ -115,6 +117,8 @@ def only_looks(argv: tuple[str, ...]) -> bool:
     names = head(argv)
     if not names or names[0] in VIEWERS or names[0] in BUILTINS:
         return True
-    if len(argv) == len(names) and names[-1] == "run" and names[0] in ("npm", "pnpm", "yarn", "bun"):
+    if len(argv) == len(names) and names[-1] == "run" and names[0] in _RUN_SCRIPTS:
         return True  # It lists the scripts.
-    return not _LOOKING.isdisjoint(names[1:]) or argv[-1] in ("--help", "--version")
+    return not _LOOKING.isdisjoint(names[1:]) or (
+        argv[-1] in ("--help", "--list", "--version") and "--" not in argv
+    )

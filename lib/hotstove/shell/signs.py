@@ -65,13 +65,14 @@ _SIGNS = (
         UNKNOWN_SUBCOMMAND,
         "is not a script here",
         'missing script|script not found|_no_script|" not found|'
-        "n't find a script|unknown task|not find task|could not be found",
+        "n't find a script|unknown task|no task |not find task|could not be found",
     ),
     (
         COMMAND_NOT_FOUND,
         NOT_INSTALLED,
         "command not found|: not found|not recognized as|executable file not found|executable not found|"
-        "failed to spawn|not determine executable|not locate executable|not find executable|was not found;",
+        "failed to spawn|not determine executable|not locate executable|not find executable|was not found;|"
+        "command you are looking for",
     ),
     (
         WRONG_DIRECTORY,
@@ -104,6 +105,7 @@ _SIGNS = (
         MISSING_ENVIRONMENT,
         "runs under the wrong toolchain",
         "requires go >=|requires rustc|requires a different python|unsupported engine|requires cgo|"
+        "node.js version|node_module_version|"
         "only accepted on the nightly|not match go tool version|configured to use|unsupported url type",
     ),
     (
@@ -146,13 +148,15 @@ _SIGNS = (
         "is denied permission",
         "permission denied|operation not permitted|eacces|read-only file system",
     ),
+    (REFUSED, "is an alias that asks first", "not overwritten"),
     (REFUSED, "finds its port taken", "address already in use|eaddrinuse"),
     (WRONG_ARGUMENT, UNFIT, "no library targets"),
     (WRONG_ARGUMENT, TOO_MANY, "unexpected argument|accepts at most|arg(s), received|too many arguments"),
     (
         WRONG_ARGUMENT,
         "rejects an argument",
-        "unknown |invalid |illegal |' not found|not resolve |n't accept|not accept|not match any |"
+        "unknown |invalid |illegal |unrecognized |"
+        "' not found|not resolve |n't accept|not accept|not match any |"
         "no such |target named|not contain |cannot be used with|not allowed|not supported|"
         "does not exist|doesn't exist",
     ),

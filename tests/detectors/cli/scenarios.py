@@ -357,6 +357,55 @@ LEARNED = {
         "Unexplained",
         "`bun test` fails here; use `bun run test`.",
     ),
+    "python behind a launcher": (
+        [("python -m pytest -q", nf("python"), 127), "uv run pytest -q"],
+        "CommandNotFound",
+        "`python` is not found here; use `uv run`, as in `uv run pytest`.",
+    ),
+    "an unknown wrapper": (
+        [("cargo build", nf("cargo"), 127), "nix develop -c cargo build"],
+        "CommandNotFound",
+        "`cargo` is not found here; use `nix develop -c cargo build`.",
+    ),
+    "a wrapper that takes a string": (
+        [("cargo build", nf("cargo"), 127), "nix-shell --run 'cargo build'"],
+        "CommandNotFound",
+        "`cargo` is not found here; run it through `nix-shell --run`.",
+    ),
+    "an evaluated activation": (
+        [("go test ./...", nf("go"), 127), 'eval "$(mise activate bash)" && go test ./...'],
+        "CommandNotFound",
+        'If `go` is not found, run `eval "$(mise activate bash)"` in the same call.',
+    ),
+    "an install that names the missing program": (
+        [("pytest", nf("pytest"), 127), "pip install pytest", "pytest"],
+        "CommandNotFound",
+        "If `pytest` is not found, run `pip install pytest` first.",
+    ),
+    "another tool that has the flag": (
+        [("gh pr diff 3 --stat", "unknown flag: --stat", 1), "git diff main...HEAD --stat"],
+        "UnknownFlag",
+        "`gh pr diff` has no `--stat` here; use `git diff --stat`.",
+    ),
+    "another filter": (
+        [("cat f | jq .a", nf("jq"), 127), "cat f | python3 -m json.tool"],
+        "CommandNotFound",
+        "`jq` is not found here; use `python3 -m json.tool`.",
+    ),
+    "a recipe": (
+        [("just lint", "error: Justfile does not contain recipe `lint`.", 1), "just --list", "just check"],
+        "UnknownSubcommand",
+        "`just lint` is not a target here; use `just check`.",
+    ),
+    "a column": (
+        [
+            ("sqlite3 a.db 'select made from t'", "Error: in prepare, no such column: made", 1),
+            "sqlite3 a.db .schema",
+            "sqlite3 a.db 'select made_at from t'",
+        ],
+        "WrongArgument",
+        "`sqlite3` rejects `made`; use `made_at`.",
+    ),
     "watch mode": (
         [("npx vitest", "Command timed out after 2m 0s", 143), "npx vitest run"],
         "Timeout",
@@ -391,5 +440,8 @@ NOT_LEARNED = {
     "a skipped hook": [("git commit -m x", "pre-commit failed", 1), "git commit -m x --no-verify"],
     "a hook turned off": [("git commit -m x", "pre-commit failed", 1), "HUSKY=0 git commit -m x"],
     "a forced push": [("git push", "! [rejected] main -> main (non-fast-forward)", 1), "git push --force"],
+    "a failure that a filter may hide": [FAILING_TEST, "uv run pytest | grep PASSED"],
+    "a new dependency": [("pytest", "No module named 'rich'", 2), "uv add rich", "pytest"],
+    "moving on": [("make lint", "make: *** No rule to make target 'lint'.  Stop.", 2), "git add -A"],
     "a deleted test": [FAILING_TEST, "rm tests/test_a.py", "pytest"],
 }

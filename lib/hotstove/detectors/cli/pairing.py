@@ -37,7 +37,7 @@ def advance(slips: list[Slip], call: Call, failure: Failure | None, root: str) -
         # Calls of one turn were chosen before any of them failed.
         if call.started < slip.started or (call.turn and call.turn == slip.turn):
             continue
-        if _got_past(slip, failure) and (mended := _mend(slip, attempt)):
+        if _got_past(slip, failure, found) and (mended := _mend(slip, attempt)):
             slips.remove(slip)
             yield _finding(slip, *mended, call)
             continue
@@ -61,7 +61,11 @@ def waits(slip: Slip) -> bool:
     return slip.age < _PATIENCE
 
 
-def _got_past(slip: Slip, failure: Failure | None) -> bool:
+def _got_past(slip: Slip, failure: Failure | None, found: list[Step]) -> bool:
+    if slip.kind == signs.UNEXPLAINED and any(
+        step.piped and step.program in ("grep", "wc") for step in found
+    ):
+        return False  # The filter may have hidden the same failure.
     return failure is None or (failure.kind in _GOT_FURTHER and failure.kind != slip.kind)
 
 
@@ -96,7 +100,7 @@ def _finding(slip: Slip, fix: Fix, run: Run, call: Call) -> Finding:
         remedy=fix.remedy,
         variant=fix.subject,
         instead=fix.instead,
-        returns=[slip.cause, slip.family] if fix.wide else [slip.cause],
+        returns=[slip.cause, slip.family] if fix.wide or slip.kind == signs.UNEXPLAINED else [slip.cause],
         cues=list(fix.cues),
         trail=slip.trail,
         head=slip.run.head,

@@ -23,6 +23,7 @@ def shown(word: str) -> str:
 def code(words: Iterable[str]) -> str:
     kept: list[str] = []
     for word in map(shown, words):
+        word = f"'{word}'" if "*" in word else word
         if len(kept) == _SHOWN_WORDS or len(" ".join([*kept, word])) > _SHOWN_CHARS:
             kept.append("…")
             break
@@ -42,7 +43,11 @@ def outline(run: Run, keep: Collection[str] = (), branch: str = "") -> list[str]
                 run.program == "git" and words[-1] == "-b"
             )
             words.append(
-                "<branch>" if named else "<n>" if word.isdecimal() and words[-1][:1] != "-" else word
+                "<branch>"
+                if named
+                else "<n>"
+                if word.isdecimal() and run.program in ("gh", "glab") and words[-1][:1] != "-"
+                else word
             )
     return words[:-1] if words[-1] == "--" else words
 

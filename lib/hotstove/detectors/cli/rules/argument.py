@@ -52,11 +52,16 @@ def fix(slip: Slip, run: Run, attempt: Attempt) -> Fix | None:
     gone = [word for word in dropped if is_flag(word) or (explained and is_name(word))]
     name = code(outline(failed, keep if empty else gone))
     problem = complaint(slip).replace(subject(slip), name, 1)
+    if slip.kind == signs.WRONG_ARGUMENT and slip.word in run.argv:
+        problem = f"{name} cannot find {code([slip.word])} on its own"
     advice = f"use {code(outline(run, keep, attempt.branch))}" if keep else f"leave {code(old_flags)} out"
     return Fix(
         text=f"{problem}; {advice}.",
         subject=name,
-        remedy=" ".join(word.partition("=")[0] for word in new_flags[:1]) or "omit",
+        remedy=" ".join(
+            [run.name, *[word.partition("=")[0] for word in new_flags[:1] or ["without", *old_flags]]]
+        ),
+        shared=slip.kind == signs.UNEXPLAINED,
         works=form([*run.head, *new_flags[:1]], old_flags),
         score=0.85 if explained else 0.45 if slip.kind == signs.UNEXPLAINED else 0.7,
     )
@@ -65,7 +70,9 @@ def fix(slip: Slip, run: Run, attempt: Attempt) -> Fix | None:
 def _is_plainly_the_cause(slip: Slip, run: Run, attempt: Attempt, changed: list[str]) -> bool:
     """Whether nothing but the flags can account for the success."""
     failed = slip.run
-    if slip.edited or slip.since or not attempt.clean or not failed.acts or failed.inline or len(changed) > 3:
+    if slip.kind != signs.WRONG_ARGUMENT and not failed.acts:
+        return False
+    if slip.edited or slip.since or not attempt.clean or failed.inline or len(changed) > 3:
         return False
     names = [flag.partition("=")[0] for flag in changed]
     if all(name in _EVASIONS or names.count(name) > 1 for name in names):

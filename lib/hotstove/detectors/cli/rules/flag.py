@@ -5,7 +5,7 @@ from hotstove.detectors.cli.records import Attempt, Fix, Form, Run, Slip
 from hotstove.detectors.cli.wording import code, complaint, outline, subject, up_to
 from hotstove.shell import signs
 from hotstove.shell.programs import VIEWERS
-from hotstove.shell.steps import marks
+from hotstove.shell.steps import MESSAGE, marks
 
 # These come and go from one call to the next, and stand in for nothing.
 _VOLUME = ("-q", "-v", "-vv", "-x", "-s", "--quiet", "--verbose", "--tb=short", "--no-header", "--")
@@ -24,6 +24,10 @@ def fix(slip: Slip, run: Run, attempt: Attempt) -> Fix | None:
     alike = [word for word in new if akin(word.partition("=")[0], flag)]
     telling = new if run.program in VIEWERS else only_in(new, _VOLUME)
     added = with_values(run, alike or telling, failed.argv)
+    if any(word.startswith(flag + "=") for word in failed.argv) or f"{flag} {MESSAGE}" in " ".join(
+        failed.argv
+    ):
+        added = [word.partition("=")[0] for word in flags(added)]  # Its value was for that occasion.
     if flag in marks(run.words):
         return _moved(slip, run) if attempt.clean else None
     if len(added) > 4 or slip.phrase == signs.MISPLACED:

@@ -1,11 +1,12 @@
 """The arguments were right and the front was wrong: a wrapper or variable to add or drop, another program."""
 
-from hotstove.detectors.cli.changes import akin, failing_form, form, likeness, only_in
+from hotstove.detectors.cli.changes import akin, failing_form, form, is_flag, likeness, only_in
 from hotstove.detectors.cli.records import Attempt, Fix, Run, Slip
+from hotstove.detectors.cli.rules.setup import prepares
 from hotstove.detectors.cli.wording import code, complaint, outline, subject
 from hotstove.shell import signs
 from hotstove.shell.commands import program_name
-from hotstove.shell.programs import INTERPRETERS, VIEWERS
+from hotstove.shell.programs import INTERPRETERS, VIEWERS, is_name
 
 _FINDS_NO_TOOL = (signs.COMMAND_NOT_FOUND, signs.UNKNOWN_SUBCOMMAND)
 _ABOUT_THE_TOOL = (
@@ -23,8 +24,10 @@ def fix(slip: Slip, run: Run, attempt: Attempt) -> Fix | None:
     )
     if slip.age > 8 or (looks_instead and run.program != failed.program):
         return None
+    if prepares(run) and not prepares(failed):
+        return None  # `pip install pytest` does not launch pytest.
     if (anchor := _anchor(slip, run)) is None:
-        return None
+        return _through_a_shell(slip, run) if slip.kind in _ABOUT_THE_TOOL else None
     old, new = failed.words[: anchor[0]], run.words[: anchor[1]]
     if old == new or (old[:1] == new[:1] and not failed.start and not run.start):
         return None
@@ -37,16 +40,19 @@ def fix(slip: Slip, run: Run, attempt: Attempt) -> Fix | None:
 
 def _described(slip: Slip, run: Run, old: tuple[str, ...], new: tuple[str, ...]) -> Fix | None:
     added, dropped = only_in(new, old), only_in(old, new)
-    if not added and not dropped:
+    only_the_limit = all(word.isdecimal() or word == "timeout" for word in added + dropped)
+    if not (added or dropped) or (only_the_limit and slip.kind not in _FINDS_NO_TOOL):
         return None
-    if slip.kind not in _FINDS_NO_TOOL and all(
-        word.isdecimal() or word == "timeout" for word in added + dropped
-    ):
-        return None
-    example = code(outline(run, new))
+    # `python3` stands for `python` whatever it is asked to do.
+    renamed = (
+        added == [run.words[0]] and is_name(added[0]) and len(run.head) == 1 and akin(slip.word, added[0])
+    )
+    example = code(added if renamed else _shape(slip, run, new))
     advice = f"use {example}" if added else f"drop {code(dropped)} and run {example} directly"
     # One launcher mends many tools, and what was taken for a script is a program however it is launched.
-    launches = bool(only_in(run.launcher, slip.run.words))
+    launches = not renamed and bool(only_in(run.launcher, slip.run.words))
+    if launches and slip.word == slip.run.words[0] != slip.run.argv[0] and example != code(run.launcher):
+        advice = f"use {code(run.launcher)}, as in {example}"
     no_script = launches and slip.kind == signs.UNKNOWN_SUBCOMMAND and slip.word == run.program
     names = [word.partition("=")[0] for word in (run.launcher if launches else new)]
     return Fix(
@@ -62,14 +68,47 @@ def _described(slip: Slip, run: Run, old: tuple[str, ...], new: tuple[str, ...])
     )
 
 
+def _shape(slip: Slip, run: Run, front: tuple[str, ...]) -> list[str]:
+    if len(front) > run.start and run.words[len(front) :][:1] == slip.run.argv[:1]:
+        return [*front, *slip.run.head]  # Behind a wrapper that is not known as one.
+    # The script that a launcher ran was particular to the occasion.
+    return list(run.launcher) if run.start and "." in run.program else outline(run, front)
+
+
+def _through_a_shell(slip: Slip, run: Run) -> Fix | None:
+    """The command became one quoted argument."""
+    at = next(
+        (
+            at
+            for at, word in enumerate(run.words[:6])
+            if f"{word} ".startswith(slip.run.name + " ") and " " in word
+        ),
+        0,
+    )
+    if not at or not is_flag(run.words[at - 1]) or run.program == slip.run.program or not run.acts:
+        return None
+    return Fix(
+        text=f"{complaint(slip)}; run it through {code(run.words[:at])}.",
+        subject=subject(slip),
+        remedy=f"through {run.words[0]}",
+        shared=True,
+        works=form(run.words[:at]),
+        score=0.85,
+    )
+
+
 def _anchor(slip: Slip, run: Run) -> tuple[int, int] | None:
     """Where the two steps begin to agree, in each of them."""
     failed = slip.run
     if run.argv[0] == failed.argv[0]:
         same_task = run.head == failed.head or (slip.kind in _FINDS_NO_TOOL and bool(slip.word))
         return (failed.start, run.start) if same_task else None
-    if slip.kind in _FINDS_NO_TOOL and slip.word in run.words[: run.start + 3] and slip.word in failed.words:
+    if slip.kind in _FINDS_NO_TOOL and slip.word in run.words[:8] and slip.word in failed.words:
         return failed.words.index(slip.word), run.words.index(slip.word)
+    if run.words[-len(failed.argv) :] == failed.argv and len(failed.argv) > 1:
+        return failed.start, len(run.words) - len(failed.argv)
+    if run.start and failed.program in INTERPRETERS and failed.argv[1:2] == run.argv[:1]:
+        return failed.start + 1, run.start
     if (
         "/" in failed.argv[0]
         and run.argv[1:2]

@@ -50,11 +50,11 @@ def fix(slip: Slip, run: Run, attempt: Attempt) -> Fix | None:
         if slip.kind == signs.COMMAND_NOT_FOUND
         else steps[-1]
     )
-    return _clearing(slip, step) if step.program == "rm" else _preparing(slip, step, attempt.branch)
+    return _clearing(slip, step) if step.program == "rm" else _preparing(slip, step, attempt)
 
 
 def _is_retry(slip: Slip, run: Run, attempt: Attempt) -> bool:
-    if run.words[0] != slip.run.words[0] and run.head == slip.run.head:
+    if run.words[0] != slip.run.words[0] and run.head == slip.run.head and (run.start or not slip.run.start):
         return False  # It is now launched another way, and that is the lesson.
     if slip.kind in _LACKS:
         return (
@@ -68,6 +68,14 @@ def _is_retry(slip: Slip, run: Run, attempt: Attempt) -> bool:
 def _could_mend(slip: Slip, step: Run) -> bool:
     if step.head == slip.run.head or bypasses(slip, step):
         return False
+    if "add" in step.head or "get" in step.head:
+        return False  # A new dependency is part of the work, and is added only once.
+    if (
+        slip.edited
+        and slip.kind == signs.MISSING_DEPENDENCY
+        and step.program == slip.run.program in ("cargo", "go")
+    ):
+        return not _INSTALLS.isdisjoint(step.head)  # Their tests build by themselves, so the edit did it.
     if step.program == "git":
         # Tests that pass once the work is stashed were failing because of that work.
         return slip.kind == signs.REFUSED or not {"config", "fetch", "submodule"}.isdisjoint(step.head)
@@ -104,7 +112,7 @@ def _clearing(slip: Slip, step: Run) -> Fix | None:
     )
 
 
-def _preparing(slip: Slip, step: Run, branch: str) -> Fix:
+def _preparing(slip: Slip, step: Run, attempt: Attempt) -> Fix:
     installs = not _INSTALLS.isdisjoint(step.head)
     named = operands(step) if installs or len(step.head) == 1 else []
     where = (
@@ -112,12 +120,14 @@ def _preparing(slip: Slip, step: Run, branch: str) -> Fix:
         if step.folder != slip.run.folder and step.folder and not is_absolute(step.folder)
         else ""
     )
-    in_one_call = step.program in (".", "source", "export", "unset")
-    how = "in the same call" if in_one_call else "first"
-    once = not _FOR_THE_MACHINE.isdisjoint(step.words) or "add" in step.head
+    evaluated = any(run.program == "eval" and step.name in run.words[-1] for run in attempt.runs)
+    how = "in the same call" if evaluated or step.program in (".", "source", "export", "unset") else "first"
+    line = code(outline(step, step.argv, attempt.branch))
+    line = f'`eval "$({line[1:-1]})"`' if evaluated else line
+    once = not _FOR_THE_MACHINE.isdisjoint(step.words)
     problem = complaint(slip).removesuffix(" here")
     return Fix(
-        text=f"If {problem}, run {code(outline(step, step.argv, branch))}{where} {how}.",
+        text=f"If {problem}, run {line}{where} {how}.",
         subject=subject(slip),
         remedy=" ".join(["setup", step.program, *step.head[1:][-1:], *named[:2]]),
         shared=True,

@@ -1,13 +1,14 @@
 """Another subcommand, script or program did the job."""
 
+import re
 from itertools import pairwise
 
-from hotstove.detectors.cli.changes import akin, failing_form, flags, form, is_flag, only_in, operands
+from hotstove.detectors.cli.changes import akin, failing_form, form, is_flag, only_in, operands
 from hotstove.detectors.cli.records import Attempt, Fix, Run, Slip
 from hotstove.detectors.cli.rules.setup import prepares
 from hotstove.detectors.cli.wording import code, complaint, outline, subject
 from hotstove.shell import signs
-from hotstove.shell.programs import BUILTINS, FILE_TOOLS
+from hotstove.shell.programs import BUILTINS, FILE_TOOLS, VIEWERS
 
 _NO_SUCH_THING = (signs.UNKNOWN_SUBCOMMAND, signs.COMMAND_NOT_FOUND, signs.UNKNOWN_FLAG)
 _LACKS = (signs.MISSING_ENVIRONMENT, signs.MISSING_DEPENDENCY)
@@ -23,7 +24,8 @@ def fix(slip: Slip, run: Run, attempt: Attempt) -> Fix | None:
         or run.name in slip.programs
     ):
         return None
-    if slip.kind in _NO_SUCH_THING and slip.word:
+    rejected = slip.kind == signs.WRONG_ARGUMENT and len(failed.head) > 1
+    if rejected or (slip.kind in _NO_SUCH_THING and slip.word):
         score = _as_replacement(slip, run, attempt)
     elif slip.kind in _LACKS and attempt.clean and run.acts and len(run.head) > 1 and not prepares(run):
         task = failed.head[-1]
@@ -38,11 +40,7 @@ def fix(slip: Slip, run: Run, attempt: Attempt) -> Fix | None:
         return None
     if not score:
         return None
-    added = only_in(run.argv, failed.argv) if slip.kind in _NO_SUCH_THING else []
-    valued = [flag for flag, following in pairwise(run.argv) if following in added and not is_flag(following)]
-    keep = only_in(flags(added), valued)[:2]
-    method = [word for word in run.argv if word in ("PATCH", "POST", "PUT", "DELETE")]
-    keep += [word for word in run.argv if method and word in ("-X", "--method", *method)]
+    keep = _telling_words(slip, run)
     return Fix(
         text=f"{complaint(slip)}; use {code(outline(run, keep))}.",
         subject=subject(slip),
@@ -55,28 +53,57 @@ def fix(slip: Slip, run: Run, attempt: Attempt) -> Fix | None:
     )
 
 
+def _telling_words(slip: Slip, run: Run) -> list[str]:
+    """The flags that make the stand-in do the job, with those values that are mere names."""
+    if slip.kind not in (*_NO_SUCH_THING, signs.WRONG_ARGUMENT, signs.REFUSED):
+        return []
+    words = []
+    for word, following in pairwise([*run.argv, "--"]):
+        valued = not is_flag(following) and following not in slip.run.argv and following not in run.head
+        if word in ("-X", "--method", "--json") and len(following) <= 24:
+            words += [word, following]
+        elif is_flag(word) and not valued and (word == slip.word or word not in slip.run.argv):
+            words.append(word)
+    return words[:3]
+
+
 def _as_replacement(slip: Slip, run: Run, attempt: Attempt) -> float:
     """How sure it is that the step does what the failed one was meant to."""
     failed = slip.run
     if slip.age > 5 or slip.tries > 1 or run.program in FILE_TOOLS:
         return 0
     same_program = run.words[0] == failed.words[0]
-    same_target = any(word in operands(failed) for word in operands(run) if len(word) > 1)
+    same_target = any(word in operands(failed) for word in operands(run) if word != ".")
     if slip.kind == signs.UNKNOWN_SUBCOMMAND:
         if same_program and any(akin(slip.word, name) for name in run.head[1:]):
             return 0.9
         if not run.acts or (prepares(run) and not prepares(failed)) or run.program == "git" != failed.program:
             return 0
         return 0.75 if same_program or same_target else 0.45 if slip.tries == 0 else 0
-    if failed.acts and not run.acts and slip.kind == signs.COMMAND_NOT_FOUND:
+    if not attempt.clean or slip.age > 3 or prepares(run) != prepares(failed):
+        return 0
+    if (failed.acts and not run.acts) or (
+        run.program in VIEWERS and failed.program not in VIEWERS and not run.piped
+    ):
         return 0
     if (
         slip.kind == signs.COMMAND_NOT_FOUND
         and run.acts
         and any(akin(slip.word, name) for name in run.head[1:])
     ):
-        return 0 if prepares(run) else 0.75  # A task runner knows where the tool is.
-    return 0.7 if same_target and attempt.clean and slip.age <= 2 and prepares(run) == prepares(failed) else 0
+        return 0.75  # A task runner knows where the tool is.
+    in_its_place = (
+        failed.piped and run.piped and attempt.runs[attempt.runs.index(run) - 1].name in slip.programs
+    )
+    if run.piped and not (in_its_place or same_target):
+        return 0
+    same_purpose = failed.head[-1] in run.head[1:] or (bool(slip.word) and slip.word in _names_in(run))
+    near = same_target and (slip.kind == signs.COMMAND_NOT_FOUND or not (failed.acts or run.acts))
+    return 0.7 if in_its_place or same_purpose or near else 0
+
+
+def _names_in(run: Run) -> list[str]:
+    return re.findall(r"[\w-]{4,}", " ".join(run.argv[1:]))
 
 
 def _as_detour(slip: Slip, run: Run, attempt: Attempt) -> float:

@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from hotstove.detectors.cli.changes import form, is_flag, likeness
+from hotstove.detectors.cli.changes import akin, form, is_flag, likeness
 from hotstove.detectors.cli.records import Attempt, Fix, Run, Slip
 from hotstove.detectors.cli.wording import code, complaint, subject
 from hotstove.shell import signs
@@ -41,7 +41,18 @@ def fix(slip: Slip, run: Run, attempt: Attempt) -> Fix | None:
             works=form([*run.head, found[1]]),
             score=0.75 if role else 0.5,
         )
-    if label not in text and likeness(run.argv, failed.argv) < 0.5:
+    names = re.findall(_NAME, " ".join(failed.argv))
+    if right := next(
+        (name for name in re.findall(_NAME, text) if name not in names and akin(name, wrong)), ""
+    ):
+        return Fix(
+            text=f"{complaint(slip)}; use {code([right])}.",
+            subject=subject(slip),
+            remedy=right,
+            works=form([*run.head, right]),
+            score=0.65,
+        )
+    if label not in text and (not option or likeness(run.argv, failed.argv) < 0.5):
         return None
     place = f" in {code([option])}" if option else f" on {code([label])}" if "(" in slip.lead else ""
     if not place and not any(wrong in word and wrong != word for word in failed.argv):
