@@ -42,6 +42,12 @@ def test_a_record_can_be_given_in_options(cli):
     assert (run["role"], run["success"], run["session"], run["profile"]) == ("fixer", False, "s1", "web")
 
 
+def test_a_record_joins_the_codex_session_that_it_runs_in(cli):
+    assert (
+        cli("outcomes", "record", "fixer", "--json", env={"CODEX_SESSION_ID": "c1"}).json["session"] == "c1"
+    )
+
+
 def test_rates_by_profile(store):
     runs.record(store, "fixer", True, 1, profile="web")
     runs.record(store, "fixer", False, 1)

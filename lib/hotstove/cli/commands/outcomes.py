@@ -6,6 +6,7 @@ from hotstove.base.errors import UsageError
 from hotstove.cli import rates as columns
 from hotstove.cli.options import current_store, json_option
 from hotstove.cli.output import date, print_json, print_table, say
+from hotstove.clients import SESSION_VARIABLES
 from hotstove.outcomes import misses, rates, runs
 
 _RESULTS = {"success": True, "failure": False, "unknown": None}
@@ -44,7 +45,7 @@ def command(profile: str | None, as_json: bool) -> None:
     "--session-id",
     default="",
     metavar="ID",
-    envvar="CLAUDE_CODE_SESSION_ID",
+    envvar=SESSION_VARIABLES,
     help="Joins it to that session's skills. Default: the session that this runs in.",
 )
 @click.option("--profile", metavar="NAME", help="Default: the active profile.")

@@ -13,6 +13,7 @@ from hotstove.base.paths import relative_to
 from hotstove.base.text import encodable
 from hotstove.cli.options import F, current_store, json_option
 from hotstove.cli.output import print_json, say, warn
+from hotstove.clients import SESSION_VARIABLES
 from hotstove.friction import FrictionOff, broker
 from hotstove.friction.entries import SUPERVISOR, canonical
 from hotstove.friction.messages import INTENT_SECONDS
@@ -174,7 +175,7 @@ def _paths(*given: str) -> list[str]:
 
 def _send(kind: str, agent: str | None, spec: str | None, as_json: bool, **payload: Any) -> None:
     store = current_store()
-    session = os.environ.get("CLAUDE_CODE_SESSION_ID") or os.environ.get("CODEX_SESSION_ID", "")
+    session = next(filter(None, map(os.environ.get, SESSION_VARIABLES)), "")
     name = store.project.branch or store.project.label if agent is None else agent
     message = {
         "type": f"agent.{kind}",
