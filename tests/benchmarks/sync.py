@@ -3,7 +3,8 @@
     HOTSTOVE_TEST_POSTGRES=postgresql://... python -m tests.benchmarks.sync
 
 Each client is the installed command with a store of its own. It works in a new database, which it drops.
-Exits 1 if anything was lost or doubled.
+Exits 1 if anything was lost or doubled. The server ends with a few records fewer than the clients began
+with: one lesson is on every client, and its wording is not sent by those that find it there.
 """
 
 import argparse

@@ -3,8 +3,10 @@
 import random
 
 import pytest
+from msgspec.structs import replace
 
-from hotstove.store import LESSONS, decisions
+from hotstove.model.lesson import Trigger
+from hotstove.store import LESSONS, decisions, lessons
 from tests.support import HookRunner, Transcript, mistake
 from tests.sync.team import sql
 
@@ -192,6 +194,9 @@ def test_nothing_that_the_screen_blocks_reaches_the_server(one, two, database):
     reworded = one.add("wiki.acme.com has the runbook.")
     one.run("edit", reworded, "--lesson", "Read the runbook.")
     one.run("forget", one.add("A private thought."))
+    with one.store() as store:
+        trigger = Trigger(on=["post-tool"], attempts=["curl db7.corp.example.com"])
+        lessons.update(store, replace(lessons.find(store, reworded), trigger=trigger))
     assert one.sync()["withheld"] == [{"id": blocked, "reasons": ["a host"]}]
     stored = str(sql(database, "SELECT project, key, machine, body::text FROM hotstove.records"))
     assert not any(word in stored for word in ("db7", "10.9", "ann@", "acme", "private", "shop"))

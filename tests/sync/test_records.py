@@ -24,7 +24,6 @@ def version(life=0, written=True, **fields):
         ("lesson", "x", version(trigger={"on": []})),
         ("lesson", "x", version(trigger={"on": ["pre-tool"]})),
         ("lesson", "x", version(trigger={"on": ["post-tool"], "budget": 0})),
-        ("lesson", "x", version(score=1e9)),
         ("lesson", "x", version(life=1)),
         ("lesson", "x", version(life=-2)),
         ("lesson", "x", version(written=False)),
@@ -45,10 +44,10 @@ def test_a_record_that_no_hotstove_would_write_is_refused(kind, key, body):
 
 def test_text_stays_one_line_of_text_and_claims_are_capped():
     body = version(
-        id="other", lesson=f"A\n## b\n- on: x \x1b[2J {TOKEN}", plugin="../up", confidence="proven"
+        id="other", lesson=f"A\n## b\n- on: x \x1b[2J {TOKEN}", plugin="../up", confidence="proven", score=1e9
     )
     lesson = received("lesson", "x", "m", body, 0.0).body.lesson
-    assert (lesson.id, lesson.plugin, lesson.confidence) == ("x", "", "tentative")
+    assert (lesson.id, lesson.plugin, lesson.confidence, lesson.score) == ("x", "", "tentative", 1)
     assert lesson.lesson == "A ## b - on: x [2J [redacted]"
     seen = received(
         "observation", "x", "m", json.dumps({"id": "y", "summary": "a\nb", "time": 9e99}), 5.0

@@ -107,10 +107,11 @@ def _version(key: str, version: Version) -> Version:
         raise ValueError("Only a forgotten version has no lesson.")
     if lesson is None:
         return version
-    if not 0 <= lesson.score <= 1 or not (version.written or lesson.source == MINED):
+    if not version.written and lesson.source != MINED:
         raise ValueError("No hotstove writes such a lesson.")
     book = Book("", "", [])
-    book.put(advice(lesson, key))  # The checks and the gate that a lesson typed here would pass.
+    # The checks and the gate that a lesson typed here would pass.
+    book.put(replace(advice(lesson, key), score=min(max(lesson.score, 0.0), 1.0)))
     return replace(version, lesson=book.lessons[0])
 
 
