@@ -56,7 +56,7 @@ def test_a_watched_session_is_told_once_and_a_parallel_one_is_not(client, cli, p
     assert "an edit to a.py was reverted" in notice
     assert "Worth a lesson" not in first.result().seen()
     assert told(other.result()) == []
-    later = [bash("hotstove learn --watch"), *change(second), bash("git checkout -- b.py")]
+    later = [*change(second), bash("git checkout -- b.py")]
     assert told(client(later, args=[*STREAM, "--resume", session])) == []
     assert sorted(item["subject"] for item in cli("review", "--json").json) == ["a.py", "b.py"]
 

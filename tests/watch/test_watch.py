@@ -170,6 +170,20 @@ def test_markers_of_dead_sessions_expire_and_a_resumed_one_stays(hook, store):
     (store.folder / "watch").write("torn.json", b"{")
     hook("Stop", env=INSIDE)
     assert sorted(marker["session"] for marker in markers.listed(store)) == ["", "live", "s1"]
+    assert len((store.folder / "watch").names()) == 4
+    markers.sweep(store, "s1", now + 8 * 86400)
+    assert (store.folder / "watch").names() == ["project.json"]
+
+
+def test_a_resumed_session_is_still_watched_though_another_stopped_meanwhile(cli, hook, store, revert):
+    ended = subprocess.Popen(["true"])
+    ended.wait()
+    cli("learn", "--watch", env=INSIDE | {"CLAUDE_PID": str(ended.pid)})
+    hook("Stop", session_id="s2")
+    assert markers.listed(store) == []
+    revert()
+    assert "app.py was reverted" in hook("Stop", env=INSIDE).message
+    assert [marker["pid"] for marker in markers.listed(store)] == [os.getpid()]
 
 
 def test_parallel_edits_all_land(hook, project, store, watching):

@@ -4,15 +4,15 @@ import os
 
 from hotstove.base.errors import UsageError
 from hotstove.cli.output import print_json, say, warn
+from hotstove.clients import SESSION_VARIABLES
 from hotstove.store import Store
 from hotstove.watch import markers, signals
 
-_SESSION_VARIABLES = ("CLAUDE_CODE_SESSION_ID", "CODEX_SESSION_ID")
 _WHAT = "Reverts and failed calls are noted, and suggested as a lesson at most once per session."
 
 
 def switch(store: Store, on: bool, named: str | None, dry_run: bool, as_json: bool, now: float) -> None:
-    own = next(filter(None, (os.environ.get(name, "").strip() for name in _SESSION_VARIABLES)), "")
+    own = next(filter(None, (os.environ.get(name, "").strip() for name in SESSION_VARIABLES)), "")
     session = (named or "").strip() or own
     # Falling back to the whole project would watch sessions that nobody asked about.
     if not session and (named is not None or os.environ.get("CLAUDE_CODE_ENTRYPOINT")):
@@ -21,9 +21,8 @@ def switch(store: Store, on: bool, named: str | None, dry_run: bool, as_json: bo
         if not dry_run:
             markers.write(store, session, markers.client_pid() if session and session == own else 0, now)
         whom = f"session {session} only" if session else f"every session of {store.project.label}"
-        until = "it ends or you run" if session else "you run"
         verb = "Would watch" if dry_run else "Watching"
-        message = f"{verb} {whom}, until {until} `hotstove learn --unwatch`. {_WHAT}"
+        message = f"{verb} {whom}, until you run `hotstove learn --unwatch`. {_WHAT}"
         if not store.config.learn.enabled:
             warn("learn.enabled is false, so the hooks will record nothing.")
     else:

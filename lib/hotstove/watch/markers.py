@@ -22,7 +22,7 @@ def write(store: Store, session: str, pid: int, now: float) -> None:
     """`pid` is the client's, or 0 where that is not known."""
     store.prepare()
     marker = {"session": session, "config": paths.claude_config_dir(), "pid": pid, "since": now}
-    (store.folder / WATCH).write(_name(session), quickjson.dumps(scrub_all(marker)).encode())
+    _save(store, _name(session), marker)
 
 
 def covers(store: Store, session: str) -> bool:
@@ -31,7 +31,7 @@ def covers(store: Store, session: str) -> bool:
 
 
 def listed(store: Store) -> list[dict[str, Any]]:
-    return list(_read(store).values())
+    return [marker for marker in _read(store).values() if "ended" not in marker]
 
 
 def remove(store: Store, session: str | None) -> int:
@@ -44,15 +44,20 @@ def remove(store: Store, session: str | None) -> int:
 
 
 def sweep(store: Store, session: str, now: float) -> None:
-    """Drop the markers of sessions that have ended. Only a hook may: a sandbox cannot see the client."""
+    """Note which sessions have ended. Only a hook may: a sandbox cannot see the client's process.
+
+    Their markers stay until they expire, because a resumed session keeps its id.
+    """
     for name, marker in _read(store).items():
         pid, since = marker.get("pid"), marker.get("since")
         if name == _name(EVERY_SESSION):
             continue
-        if name == _name(session) and client_pid() not in (0, pid):  # It was resumed, or has now begun.
+        if name == _name(session) and ("ended" in marker or client_pid() not in (0, pid)):
             write(store, session, client_pid(), now)
-        elif not (isinstance(since, float) and now - since < _LIFETIME) or (pid and not _alive(pid)):
+        elif not (isinstance(since, float) and now - since < _LIFETIME):
             (store.folder / WATCH).remove(name)
+        elif pid and "ended" not in marker and not _alive(pid):
+            _save(store, name, marker | {"ended": now})
 
 
 def client_pid() -> int:
@@ -74,6 +79,10 @@ def _read(store: Store) -> dict[str, dict[str, Any]]:
     folder = store.folder / WATCH
     names = [name for name in folder.names() if not name.startswith(".")]
     return {name: next(iter(quickjson.load_lines(folder.read(name, 64 * KB))), {}) for name in names}
+
+
+def _save(store: Store, name: str, marker: dict[str, Any]) -> None:
+    (store.folder / WATCH).write(name, quickjson.dumps(scrub_all(marker)).encode())
 
 
 def _name(session: str) -> str:
