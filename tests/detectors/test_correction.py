@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from hotstove.detectors import correction
@@ -21,6 +23,11 @@ def learned(text):
         ("Don’t edit the generated files", "Don't edit the generated files."),
         ("stop adding emojis to commit messages", "Stop adding emojis to commit messages."),
         ("Looks good. From now on, run the linter before pushing.", "Run the linter before pushing."),
+        ("could you please stop adding emojis?", "Stop adding emojis."),
+        ("I told you not to use npm", "Do not use npm."),
+        ("no, pnpm not npm", "Use pnpm not npm."),
+        ("you're not allowed to edit the CI config", "Do not edit the CI config."),
+        ("Never use eval. Always use the message format: type(scope)", "Never use eval."),
         ("please never force-push to main", "Never force-push to main."),
         (
             "Always run `make fmt` before you commit. Now fix the login.",
@@ -72,6 +79,30 @@ def test_a_standing_instruction(text, lesson):
 )
 def test_no_correction(text):
     assert learned(text) == []
+
+
+@pytest.mark.parametrize(("name", "queued"), [("instructions", True), ("near_misses", False)])
+def test_many_phrasings(name, queued):
+    """One prompt to a line. `? ` marks those that the detector is known to get wrong."""
+    lines = (Path(__file__).parent / "prompts" / f"{name}.txt").read_text().splitlines()
+    wrong = [line for line in lines if bool(learned(line.removeprefix("? ").replace("\\n", "\n"))) != queued]
+    assert wrong == [line for line in lines if line.startswith("? ")]
+
+
+@pytest.mark.parametrize(
+    ("feedback", "lesson"),
+    [
+        ("use pnpm", "Use pnpm."),
+        ("no, we use pnpm here", "We use pnpm here."),
+        ("don't install packages globally", "Don't install packages globally."),
+        ("不要全局安装依赖", "Before running `npm install`: 不要全局安装依赖"),
+    ],
+)
+def test_a_rejection_is_itself_the_correction(cli, project, feedback, lesson):
+    Transcript(project).use("Bash", command="npm install -g x").result(
+        samples.REJECTED + feedback, error=True
+    )
+    assert [row["lesson"] for row in samples.found(cli, "correction")] == [lesson]
 
 
 def test_only_a_person_corrects(cli, project):

@@ -9,23 +9,31 @@ from hotstove.model.finding import Finding
 from hotstove.model.lesson import Evidence, Trigger
 
 NEEDS_A_READER = True
-# Most prompts have none of these, and then no pattern is compiled.
-_WORDS = {"always", "never", "ever", "don", "dont", "use", "prefer", "stop", "avoid", "remember", "run"}
-_PHRASES = ("do not", "better not", "now on", "future", "going forward", "next time", "we only", "in this ")
+# A prompt with none of these holds no rule, and spares Stop the compiling of patterns.
+_CUES = (
+    "always|never|ever|don|dont|do not|shouldn|not allowed|use|uses|using|prefer|rather|stop|quit|avoid|no"
+    "|nope|remember|in mind|future|going forward|moving forward|now on|here on|next time|rule|convention"
+    "|in general|policy|every|each|whenever|any time|before|after|when you|when we|when writing|when adding"
+    "|when editing|must|told you|not in|not with|better not|instead|this repo|this project|this codebase"
+    "|only|we squash|we deploy|should not"
+)
 
 
 def detect(events: list[AnyEvent], memo: bytes | None) -> tuple[list[Finding], object]:
     findings = []
     for event in events:
-        if isinstance(event, Prompt) and event.human:
-            lowered = event.text.lower()
-            if _WORDS.intersection(words(lowered)) or any(phrase in lowered for phrase in _PHRASES):
-                from hotstove.detectors._instructions import instructions
+        if isinstance(event, Prompt) and event.human and _has_a_cue(event.text):
+            from hotstove.detectors._instructions import instructions
 
-                findings += [_finding(event, "Correction", *each) for each in instructions(event.text)]
+            findings += [_finding(event, "Correction", *each) for each in instructions(event.text)]
         elif isinstance(event, Call) and event.status == "rejected" and event.feedback:
             findings += _from_feedback(event)
     return findings, None
+
+
+def _has_a_cue(text: str) -> bool:
+    spaced = f" {' '.join(words(text.lower()))} "
+    return any(f" {cue} " in spaced for cue in _CUES.split("|"))
 
 
 def _from_feedback(call: Call) -> list[Finding]:
@@ -33,7 +41,7 @@ def _from_feedback(call: Call) -> list[Finding]:
     from hotstove.detectors._instructions import instructions, objection
     from hotstove.detectors._terms import command_shape
 
-    found = instructions(call.feedback)
+    found = instructions(call.feedback, correcting=call.kind != "other")
     if not found and call.kind != "other" and (text := objection(call.feedback)):
         shape = command_shape(call.command)
         found = [(f"Before {f'running `{shape}`' if shape else f'using {call.tool}'}: {text}", 0.5)]
