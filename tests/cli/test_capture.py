@@ -158,3 +158,21 @@ def test_bad_input_is_named_and_the_rest_is_read(cli, project):
 def test_a_json_array_of_beads(cli):
     listing = json.dumps([bead("r1", "Retro: x", "ＣＬＯＳＥＤ", notes="WHY: Haste.")], indent=2)
     assert [each["lesson"] for each in written(cli, "-", input=listing)] == ["Haste."]
+
+
+@pytest.mark.parametrize(
+    ("text", "numbers"),
+    [
+        ("Came up in #21, #22", ["21", "22"]),
+        ("PRs 21, 22 and 23.", ["21", "22", "23"]),
+        ("Pull requests #21 and #22", ["21", "22"]),
+        ("PR21, PR22", ["21", "22"]),
+        ("PR #21, 14 files; closes #9", []),
+    ],
+)
+def test_ways_to_name_pull_requests(cli, project, text, numbers):
+    bead = {"id": "d", "title": "Debt: close handles", "status": "closed", "description": text}
+    write(project, ".beads/issues.jsonl", json.dumps(bead))
+    written = cli("capture", "--json").json["write"]
+    evidence = [item for each in written for item in each["lesson"]["evidence"]]
+    assert [item["ref"] for item in evidence if item["kind"] == "pr"] == numbers

@@ -63,6 +63,7 @@ def test_detector_picks_the_rows_and_a_later_run_still_has_the_others(cli, proje
         "cli"
     ]
     assert [p["detector"] for p in samples.found(cli, "revert")] == ["revert"]
+    assert len(cli("learn", "--detector", "cli", "--detector", "revert", "--json").json["patterns"]) == 2
 
 
 def test_project_from_and_all_projects(cli, project, tmp_path):
@@ -149,14 +150,38 @@ def test_a_forgotten_lesson_stays_forgotten_even_if_history_is_lost(cli, project
         store.folder.remove("history.db")
 
 
-def test_tool_output_and_repository_files_supply_no_lesson_text_unread(cli, hook, project):
+def test_yes_stores_review_arc_and_hook_findings_as_listed(cli, project):
+    samples.reports(project), samples.denial(project), samples.checkpoint(project)
+    report = cli("learn", "--yes", "--echoes", "--json").json
+    assert (len(report["stored"]), report["queued"]) == (3, [])
+    assert {each["lesson"]: each["confidence"] for each in cli("list", "--json").json} == {
+        "Reviews keep finding this, so check for it: Login query allows SQL injection.": "established",
+        "A hook denies some `git push` commands: Force pushes are not allowed": "tentative",
+        "The workflow phase `mend` failed before: 3 tests still fail": "tentative",
+    }
+    echoed = (project / ".rune/echoes/orchestrator/MEMORY.md").read_text()
+    assert "3 tests still fail" in echoed
+    assert "Force pushes are not allowed" in echoed
+    assert cli("review", "--json").json == cli("learn", "--yes", "--json").json["stored"] == []
+
+
+@pytest.mark.parametrize("history", [samples.reports, samples.denial, samples.checkpoint, correction])
+def test_what_was_stored_earlier_can_be_echoed_later(cli, project, history):
+    history(project)
+    [row] = cli("learn", "--json").json["patterns"]
+    cli("learn", "--reword", row["id"], "In my own words.")
+    [path] = cli("learn", "--yes", "--echoes", "--json").json["echoes"]
+    assert (project / path).read_text().endswith("\n\nIn my own words.\n")
+
+
+def test_the_scan_of_every_project_stores_no_text_from_tools_or_files(cli, hook, project):
     failing = Transcript(project).bash("python app.py", f"bash: python: command not found\n{INJECTION}", 127)
     failing.bash("python3 app.py", INJECTION)
     samples.denial(project, INJECTION), samples.reports(project, INJECTION, INJECTION)
     samples.checkpoint(project, INJECTION)
-    cli("learn", "--yes")
+    cli("learn", "--all-projects", "--yes")
     listed = cli("list", "--json").json
-    assert {each["source"] for each in listed} == {"learn:cli", "learn:hook", "learn:review", "learn:arc"}
+    assert {each["source"] for each in listed} == {"learn:cli"}
     assert not [each for each in listed if "evil" in each["lesson"] or "always" in each["lesson"]]
     assert "evil" not in hook("SessionStart", source="startup").context
     assert {each["detector"] for each in cli("review", "--json").json} == {"hook", "review", "arc"}

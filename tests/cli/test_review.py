@@ -89,16 +89,6 @@ def test_skipping_and_quitting_decide_nothing(queued):
     assert "2 findings left" in at_terminal("review", typed=["", "q"])
 
 
-def test_reading_a_finding_replaces_or_drops_the_lesson_that_pointed_to_it(cli, project):
-    samples.reports(project), samples.denial(project)
-    cli("learn", "--yes")
-    assert len(texts(cli)) == 2
-    ids = {item["detector"]: item["id"] for item in cli("review", "--json").json}
-    cli("review", "--accept", ids["review"], "--dismiss", ids["hook"])
-    cli("learn", "--yes")
-    assert texts(cli) == ["Reviews keep finding this, so check for it: Login query allows SQL injection."]
-
-
 def test_a_contradiction_shows_both_sides_and_never_becomes_a_lesson(cli, contradiction):
     id, first, second = contradiction
     assert [each["id"] for each in cli("review", "--json").json[0]["rivals"]] == [first, second]
@@ -119,16 +109,3 @@ def test_settling_a_contradiction_at_a_terminal(cli, contradiction, answer, left
 def test_a_contradiction_ends_when_a_side_is_forgotten(cli, contradiction):
     cli("forget", contradiction[1])
     assert cli("review", "--json").json == []
-
-
-def test_findings_whose_pointers_read_the_same_stay_apart(cli, project):
-    for run, error in enumerate(["disk full", "lint errors", "no network"]):
-        samples.checkpoint(project, error, run)
-    cli("learn", "--yes")
-    assert len(texts(cli)) == 1
-    first, second, third = (item["id"] for item in cli("review", "--json").json)
-    cli("review", "--dismiss", first)
-    cli("learn", "--yes")
-    assert texts(cli) == []
-    cli("review", "--accept", second, "--accept", third)
-    assert len(texts(cli)) == 2

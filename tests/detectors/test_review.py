@@ -1,6 +1,7 @@
 import pytest
 
 from tests.curation.samples import SAVED_AS, found, reports, write
+from tests.support import Transcript
 
 
 def both(project, text, other=None):
@@ -57,7 +58,8 @@ def test_one_that_has_a_lesson_is_not_listed(cli, add, project):
 
 def test_a_dismissal_holds_when_later_reports_word_it_otherwise(cli, project):
     reports(project)
-    cli("review", "--dismiss", cli("learn", "--yes", "--json").json["queued"][0])
+    Transcript(project).prompt("Hello")
+    cli("review", "--dismiss", cli("learn", "--all-projects", "--yes", "--json").json["queued"][0])
     reports(project, "SQL injection: login query", "Possible SQL injection in login query")
     assert found(cli, "review") == []
 

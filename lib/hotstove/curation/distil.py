@@ -15,7 +15,10 @@ _KINDS = {"drill": "drill", "investigation": "drill", "retro": "retro", "retrosp
 _KINDS |= {"debt": "act", "review-debt": "act", "tech-debt": "act"}
 _PREFIX = r"\s*(?:\[\s*([\w -]{1,20}?)\s*\]:?|([\w -]{1,20}?)\s*(?:[:：]|\s[—–-]\s))\s*"
 _BULLET = r"\s*(?:[-*+•]|\d{1,3}[.)])\s+(?:\[[ xX]\]\s*)?"
-_PULL_REQUEST = r"(?i)(?:\bPRs?\b[ :#=-]{0,3}|/pull/)(\d{1,9})((?:\s*(?:,|,? and|&)\s*#\d{1,9}){0,20})"
+_PULL_REQUEST = (
+    r"(?i)(?:\b(?:PR|pull request)s?[ :#=-]{0,3}|/pull/|\bin #)(\d{1,9})"
+    r"((?:\s*(?:,|,? and|&)\s*(?:#\d{1,9}|\d{1,9}(?! ?(?!and\b)\w))){0,20})"
+)
 
 
 class Advice(Struct, kw_only=True):

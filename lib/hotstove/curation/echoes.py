@@ -14,7 +14,7 @@ from hotstove.mining import catalogue
 from hotstove.model.finding import Pattern
 from hotstove.model.lesson import MINED, Lesson
 from hotstove.pipeline.keeping import by_origin
-from hotstove.store import Store, findings
+from hotstove.store import Store, findings, lessons
 
 HEADER = "<!-- echo-schema: v1 -->"
 _FILE = "MEMORY.md"
@@ -44,23 +44,23 @@ def of_pattern(pattern: Pattern) -> Echo:
 
 
 def of_lessons(store: Store, listed: list[Lesson]) -> list[Echo]:
-    """One that came from a finding is titled as the finding is."""
+    """One that came from a finding is titled and tagged as the finding is."""
     patterns = catalogue.patterns(store) if any(each.source == MINED for each in listed) else []
     for detector in set(findings.detectors(store)) - {"cli"}:
         patterns += findings.patterns(store, detector)
     made = {lesson.id: lesson for lesson in listed} | by_origin(listed)
-    titles = {made[each.id].id: of_pattern(each).title for each in patterns if each.id in made}
-    return [
-        Echo(
-            _role(each.role),
-            titles.get(each.id) or f"Lesson: {clip(each.lesson, 60)}",
-            each.score,
-            each.source,
-            each.tags or [each.source],
-            each.lesson,
-        )
-        for each in listed
-    ]
+    found = {made[each.id].id: of_pattern(each) for each in patterns if each.id in made}
+    return [_of_lesson(each, found.get(each.id)) for each in listed]
+
+
+def of_scan(store: Store, detectors: list[str], chosen: list[Pattern]) -> list[Echo]:
+    """The chosen rows, and what was accepted earlier and so is listed no more. Stored words come first."""
+    listed = lessons.all_lessons(store)
+    made = {lesson.id: lesson for lesson in listed} | by_origin(listed)
+    sources = {f"learn:{name}" for name in detectors} - {MINED}
+    stored = [made[each.id] for each in chosen if each.id in made]
+    stored += [each for each in listed if each.source in sources]
+    return of_lessons(store, stored) + [of_pattern(each) for each in chosen if each.id not in made]
 
 
 def render(echo: Echo, now: float) -> str:
@@ -96,6 +96,12 @@ def append(store: Store, echoes: list[Echo], now: float, dry_run: bool = False) 
         if count:
             gained[path] = count
     return gained
+
+
+def _of_lesson(lesson: Lesson, found: Echo | None) -> Echo:
+    title = found.title if found else f"Lesson: {clip(lesson.lesson, 60)}"
+    tags = found.tags if found else lesson.tags or [lesson.source]
+    return Echo(_role(lesson.role), title, lesson.score, lesson.source, tags, lesson.lesson)
 
 
 def _addition(existing: bytes, path: str, echoes: list[Echo], now: float) -> tuple[int, bytes]:

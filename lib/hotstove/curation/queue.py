@@ -66,26 +66,18 @@ def settle(store: Store, id: str, winner: str, now: float) -> Lesson:
     if len(losers) != 1:
         ids = " or ".join(each.id for each in item.rivals)
         raise UsageError(f"{winner!r} is neither side of {item.id}.", f"Give {ids}.")
-    loser = _forget(store, losers[0].id, now)
+    loser = lessons.forget(store, losers[0].id, now)
+    guards.remove(store, loser.id)
     findings.mark(store, [item.id], "kept")
     return loser
 
 
 def dismiss(store: Store, id: str, now: float) -> Item:
-    """For good. A lesson that stood in for the finding until it was read goes with it."""
+    """For good, however often it is found again."""
     item = find(store, id)
     detail = {"pattern": item.pattern} if item.detector == "review" else {}
     decisions.record(store, Decision("dismiss", item.id, now, detail))
-    stand_in = keeping.by_origin(lessons.all_lessons(store)).get(item.id)
-    if stand_in and stand_in.confidence == "tentative":
-        _forget(store, stand_in.id, now)
     return item
-
-
-def _forget(store: Store, id: str, now: float) -> Lesson:
-    lesson = lessons.forget(store, id, now)
-    guards.remove(store, lesson.id)
-    return lesson
 
 
 def _contradictions(store: Store, patterns: list[Pattern]) -> list[Item]:

@@ -15,9 +15,8 @@ A detector of project files defines instead
 
 It is given each file's text by its path in the project, and also returns what it could not read.
 
-Either may set `NEEDS_A_READER = True` when its findings are drawn from prose: those wait in `review`
-until a person has seen them. Such a detector may define `unquoted(pattern) -> str`, a wording that
-quotes none of the prose, for `learn --yes` to store meanwhile.
+Either may set `NEEDS_A_READER = True` when its findings are too often wrong to store unseen: under
+`learn --yes` those wait in `review`.
 
 Files whose names begin with an underscore are helpers.
 """

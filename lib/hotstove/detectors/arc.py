@@ -8,10 +8,9 @@ from hotstove.base.limits import LINE_CHARS
 from hotstove.base.text import clip, fold
 from hotstove.detectors._excerpts import excerpt
 from hotstove.model.config import Config
-from hotstove.model.finding import Finding, Pattern
+from hotstove.model.finding import Finding
 from hotstove.model.lesson import Evidence, Match, Trigger
 
-NEEDS_A_READER = True  # The reason comes from a repository file.
 _FAILURES = {"failed": "failed", "timeout": "timed out"}
 
 
@@ -37,13 +36,6 @@ def scan(documents: dict[str, str]) -> tuple[list[Finding], list[str]]:
             if outcome := _FAILURES.get(str(fields.get("status")).strip().lower()):
                 findings.append(_finding(path, excerpt(name, 60), outcome, fields.get("error")))
     return findings, problems
-
-
-def unquoted(pattern: Pattern) -> str:
-    """Nothing, if the phase's name has room for a sentence."""
-    if not re.fullmatch(r"[a-zA-Z0-9]{1,15}(?:[._-][a-zA-Z0-9]{1,15}){0,2}", pattern.subject):
-        return ""
-    return f"The workflow phase `{pattern.subject}` has failed before; read its checkpoint before a rerun."
 
 
 def _finding(path: str, phase: str, outcome: str, error: object) -> Finding:

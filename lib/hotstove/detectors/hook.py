@@ -7,10 +7,9 @@ from hotstove.base.limits import LINE_CHARS
 from hotstove.base.text import clip
 from hotstove.detectors._excerpts import excerpt
 from hotstove.model.events import AnyEvent, Call
-from hotstove.model.finding import Finding, Pattern
+from hotstove.model.finding import Finding
 from hotstove.model.lesson import Evidence, Trigger
 
-NEEDS_A_READER = True  # The reason is tool output.
 _OUR_OWN = "hotstove guard"
 _OUR_CONTEXT = "hotstove lessons"
 
@@ -18,10 +17,6 @@ _OUR_CONTEXT = "hotstove lessons"
 def detect(events: list[AnyEvent], memo: bytes | None) -> tuple[list[Finding], object]:
     denied = [event for event in events if isinstance(event, Call) and event.status == "denied-by-hook"]
     return [_finding(call) for call in denied if _OUR_OWN not in call.output], None
-
-
-def unquoted(pattern: Pattern) -> str:
-    return f"A hook in this project has denied {_what(pattern.subject, pattern.failed)}; heed its reason."
 
 
 def _finding(call: Call) -> Finding:

@@ -1,6 +1,7 @@
 """Turning patterns into lessons, or queueing them for a person to read."""
 
-from msgspec import Struct
+from typing import Literal
+
 from msgspec.structs import replace
 
 from hotstove.detectors._terms import alike, terms
@@ -10,41 +11,31 @@ from hotstove.pipeline import digest
 from hotstove.store import Store, decisions, findings, lessons, mined
 
 _ORIGIN = "finding:"  # The tag that ties a lesson to its pattern, however it is reworded.
+# A person has read the rows; has said yes to a project's rows unseen; or has said so for every project.
+Consent = Literal["read", "unread", "blanket"]
 
 
-class Kept(Struct):
-    stored: list[Pattern]  # Each as its lesson words it.
-    queued: list[Pattern]
+def must_wait(pattern: Pattern, consent: Consent) -> bool:
+    """A blanket yes covers repositories that were merely cloned, so it keeps only hotstove's own words."""
+    if consent == "blanket":
+        return pattern.detector != "cli"
+    return consent == "unread" and getattr(digest.detectors().get(pattern.detector), "NEEDS_A_READER", False)
 
 
-def keep(store: Store, patterns: list[Pattern], read: bool, now: float) -> Kept:
-    """`read` is whether a person has seen these rows. If not, those drawn from prose wait in `review`,
-    and one whose detector can word it without quoting anything is stored in those words meanwhile."""
-    if read:
+def keep(store: Store, patterns: list[Pattern], consent: Consent, now: float) -> None:
+    """Store each as a lesson, or queue it if it must wait for a reader."""
+    if consent == "read":
         accept(store, patterns, now)
-        return Kept(patterns, [])
-    waiting = [each for each in patterns if _needs_a_reader(each)]
-    findings.mark(store, [each.id for each in waiting], "queued")
-    listed = lessons.all_lessons(store)
-    known, taken = by_origin(listed), {lesson.id for lesson in listed} | lessons.forgotten(store).keys()
-    stored = []
-    for pattern in fit_unread(patterns):
-        # Without what they quote, two findings may read the same. A lesson stands for one alone.
-        if pattern.detector == "cli" or not (pattern.id in known or lesson_id(pattern.lesson) in taken):
-            stored.append(pattern)
-            taken.add(lesson_id(pattern.lesson))
-    if mined_ids := [each.id for each in stored if each.detector == "cli"]:
-        mined.keep(store, mined_ids)
-    written = [each for each in stored if each.detector != "cli"]
-    lessons.add_many(store, [replace(_lesson(each), confidence="tentative") for each in written], now)
-    findings.mark(store, [each.id for each in written if not _needs_a_reader(each)], "kept")
-    return Kept(stored, waiting)
-
-
-def fit_unread(patterns: list[Pattern]) -> list[Pattern]:
-    """Those that may be stored though nobody has read them, in the words that may be stored."""
-    worded = [replace(each, lesson=_unquoted(each)) if _needs_a_reader(each) else each for each in patterns]
-    return [each for each in worded if each.lesson]
+        return
+    findings.mark(store, [each.id for each in patterns if must_wait(each, consent)], "queued")
+    if fixes := [each.id for each in patterns if each.detector == "cli"]:
+        mined.keep(store, fixes)
+    quoting = [each for each in patterns if each.detector != "cli" and not must_wait(each, consent)]
+    with store.lock():
+        known = by_origin(lessons.all_lessons(store, retired=True))
+        new = [_lesson(each, confirmed=False) for each in quoting if each.id not in known]
+        lessons.add_many(store, new, now)
+        findings.mark(store, [each.id for each in quoting], "kept")
 
 
 def accept(store: Store, patterns: list[Pattern], now: float) -> list[Lesson]:
@@ -100,22 +91,13 @@ def by_origin(listed: list[Lesson]) -> dict[str, Lesson]:
     return {tag.removeprefix(_ORIGIN): lesson for tag, lesson in tags if tag.startswith(_ORIGIN)}
 
 
-def _needs_a_reader(pattern: Pattern) -> bool:
-    return getattr(digest.detectors().get(pattern.detector), "NEEDS_A_READER", False)
-
-
-def _unquoted(pattern: Pattern) -> str:
-    word = getattr(digest.detectors().get(pattern.detector), "unquoted", None)
-    return word(pattern) if word else ""
-
-
-def _lesson(pattern: Pattern) -> Lesson:
+def _lesson(pattern: Pattern, confirmed: bool = True) -> Lesson:
     return lessons.new_lesson(
         pattern.lesson,
         pattern.trigger or Trigger(on=["session-start"]),
         failure=pattern.pattern,
         evidence=pattern.evidence,
-        confidence="established",
+        confidence="established" if confirmed or pattern.cross_session else "tentative",
         source=f"learn:{pattern.detector}",
         score=pattern.score,
         role=pattern.role,

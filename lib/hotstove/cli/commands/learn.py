@@ -36,13 +36,15 @@ class Outcome(msgspec.Struct):
 @click.option(
     "--since", default="7", metavar="DAYS", show_default=True, help="How far back to look, or `all`."
 )
-@click.option("--detector", type=_DETECTOR, default="all", help="What to look for.")
+@click.option(
+    "--detector", type=_DETECTOR, multiple=True, default=["all"], help="What to look for. Repeatable."
+)
 @click.option("--project", type=_FOLDER, metavar="PATH", help="Learn for this project, not the current one.")
 @click.option("--all-projects", is_flag=True, help="Learn for every project that has history.")
 @click.option(
     "--from", "folder", type=_FOLDER, metavar="DIR", help="Take these transcripts as the project's."
 )
-@click.option("--yes", "-y", is_flag=True, help="Store without asking. What quotes prose awaits `review`.")
+@click.option("--yes", "-y", is_flag=True, help="Store unasked. Corrections and reverts await `review`.")
 @click.option("--accept", multiple=True, metavar="ID", help="Store this row, which a person has read.")
 @click.option("--reword", multiple=True, nargs=2, metavar="ID TEXT", help="As --accept, in these words.")
 @click.option("--echoes", "echoing", is_flag=True, help="Also append what is kept to .rune/echoes/.")
@@ -53,7 +55,7 @@ class Outcome(msgspec.Struct):
 @json_option
 def command(
     since: str,
-    detector: str,
+    detector: tuple[str, ...],
     project: str | None,
     all_projects: bool,
     folder: str | None,
@@ -83,7 +85,7 @@ def command(
         raise UsageError("--session says whom to watch.", "Add --watch or --unwatch.")
     if picking and (yes or all_projects):
         raise UsageError("--accept and --reword do not go with --yes or --all-projects.", "Give one of them.")
-    start, detectors = _start(since, now), _DETECTORS if detector == "all" else [detector]
+    start, detectors = _start(since, now), [name for name in _DETECTORS if {name, "all"} & set(detector)]
     jobs = _jobs(project, all_projects, folder, start)
     storing = yes and not dry_run
     scans = _scan_all(jobs, detectors, start, now, rehearse=not storing)
@@ -98,15 +100,16 @@ def command(
         chosen = patterns.ask(rows) if asking else rows if yes or dry_run else []
     if not (storing or dry_run) and (chosen or not (undecided or all_projects)):
         _scan_all(jobs, detectors, start, now, rehearse=False)
-    # One yes to the rows of every project on the machine, as at installation, is no reading of them.
-    read = not yes and not all_projects
+    consent: keeping.Consent = "blanket" if all_projects else "unread" if yes else "read"
     outcome = Outcome()
     for (store, _), result in zip(jobs, scans, strict=True):
         own = [each for each in chosen if picking or each in result.patterns]
-        _keep(store, own, read, echoing, dry_run, now, outcome)
+        _keep(
+            store, own, consent, detectors if echoing and (chosen or not rows) else [], dry_run, now, outcome
+        )
     if as_json:
         print_json(_totals(scans) | msgspec.structs.asdict(outcome))
-    elif rows:
+    elif rows or outcome.echoes:
         _summarise(outcome, dry_run, unasked=undecided and not (asking or picking or yes))
 
 
@@ -156,21 +159,22 @@ def _scan_all(jobs: list[Job], detectors: list[str], start: float, now: float, r
 def _keep(
     store: Store,
     chosen: list[Pattern],
-    read: bool,
-    echoing: bool,
+    consent: keeping.Consent,
+    echoing: list[str],
     dry_run: bool,
     now: float,
     outcome: Outcome,
 ) -> None:
+    """`echoing` names the detectors whose lessons go to the echo files."""
     new = [each for each in chosen if each.state != "kept"]
-    kept = keeping.Kept(new if read else keeping.fit_unread(new), [])
+    waiting = [each.id for each in new if keeping.must_wait(each, consent)]
     if not dry_run:
-        kept = keeping.keep(store, new, read, now)
-        outcome.stored += [each.id for each in kept.stored]
-        outcome.queued += [each.id for each in kept.queued]
+        keeping.keep(store, new, consent, now)
+        outcome.stored += [each.id for each in new if each.id not in waiting]
+        outcome.queued += waiting
     if echoing:
-        accepted = kept.stored + [each for each in chosen if each.state == "kept"]
-        gained = echoes.append(store, list(map(echoes.of_pattern, accepted)), now, dry_run)
+        accepted = echoes.of_scan(store, echoing, [each for each in chosen if each.id not in waiting])
+        gained = echoes.append(store, accepted, now, dry_run)
         outcome.echoes = dict(Counter(outcome.echoes) + Counter(gained))
 
 
@@ -189,11 +193,7 @@ def _summarise(outcome: Outcome, dry_run: bool, unasked: bool) -> None:
     else:
         say("Nothing new was stored." + " Run it at a terminal, or with --yes, to keep these." * unasked)
     if outcome.queued:
-        say(f"Left {counted(len(outcome.queued), 'finding')} drawn from prose for `hotstove review`.")
-    if pointers := set(outcome.stored) & set(outcome.queued):
-        say(
-            f"Until then, {counted(len(pointers), 'lesson')} will point to such a finding without quoting it."
-        )
+        say(f"Left {counted(len(outcome.queued), 'finding')} for `hotstove review`.")
     for path, count in outcome.echoes.items():
         say(
             f"{'Would add' if dry_run else 'Added'} {count} {'entry' if count == 1 else 'entries'} to {path}."
