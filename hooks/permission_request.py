@@ -4,6 +4,6 @@ import sys
 
 sys.path += sys.argv[2:]  # Under -I -S only the standard library is there; hook.sh names the rest.
 
-from hotstove.hooks.boundary import run
+from hotstove.hooks.startup import run
 
 run("permission_request")

@@ -79,7 +79,7 @@ def test_the_deadline_stops_a_runaway_regex(project):
     script = (
         "import re, hotstove.hooks.stop as stop, hotstove.hooks.boundary as boundary\n"
         "stop.handle = lambda *_: re.match('(a+)+$', 'a' * 60 + '!')\n"
-        "boundary.run('stop', cpu_seconds=0.45)"
+        "boundary.run('stop')"
     )
     done = subprocess.run([sys.executable, "-c", script], input=b"{}", capture_output=True, timeout=30)
     assert (done.returncode, done.stdout, done.stderr) == (0, b"", b"")

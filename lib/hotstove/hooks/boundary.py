@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import _signal  # type: ignore[import-not-found]  # `signal` adds only enums, and their import time.
-import gc
 import os
 import sys
 import time
@@ -29,10 +28,11 @@ RUNS = "runs"
 # A hook is ended when it has used its processor time, or when this long has passed. The second
 # limit is looser so that a hook which a busy machine keeps waiting still gets its work done.
 _WALL_SECONDS = 3.5
+_CPU_SECONDS = {"stop": 0.45}
 _INPUT_SECONDS = 1.0
 
 
-def run(hook: str, cpu_seconds: float = _WALL_SECONDS) -> NoReturn:
+def run(hook: str) -> NoReturn:
     """Answer the event on stdin with `handle` from the module of this package named `hook`."""
     directory = ""
 
@@ -52,10 +52,8 @@ def run(hook: str, cpu_seconds: float = _WALL_SECONDS) -> NoReturn:
         if not paths.switched_off():
             _signal.signal(_signal.SIGALRM, overdue)
             _signal.signal(_signal.SIGPROF, overdue)
-            _signal.setitimer(_signal.ITIMER_PROF, max(cpu_seconds - time.process_time(), 0.01))
-            gc.disable()  # The process is over before it could matter.
-            # msgspec does without it, and with it imports inspect, ast and dis.
-            sys.modules.setdefault("typing_extensions", None)  # type: ignore[arg-type]
+            left = _CPU_SECONDS.get(hook, _WALL_SECONDS) - time.process_time()
+            _signal.setitimer(_signal.ITIMER_PROF, max(left, 0.01))
             client = sys.argv[1] if len(sys.argv) > 1 else "claude"
             adapter = __import__(f"hotstove.clients.{client}.payloads", fromlist=["moment"])
             moment = adapter.moment(_payload())

@@ -13,7 +13,7 @@ from hotstove.pipeline import ingest
 from hotstove.store import Store
 
 _CLOSERS = "hotstove.hooks.closers"
-_READING_SECONDS = 0.2  # Of the 0.5 that the whole process has.
+_READING_SECONDS = 0.3  # Of the 0.5 that the whole process has.
 _BATCH_BYTES = 512 * KB
 
 

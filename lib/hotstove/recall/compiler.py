@@ -54,7 +54,10 @@ def compile_index(listed: list[Lesson], header: dict[str, Any]) -> bytes:
     for (event, key), entries in filed.items():
         offsets.setdefault(event, {})[key] = len(body)
         body += msgspec.json.encode(entries) + b"\n"
-    events = {event: ["".join(sorted({key[0] for key in keys})), keys] for event, keys in offsets.items()}
+    events = {}
+    for event, keys in offsets.items():
+        events[event] = ["".join(sorted({key[0] for key in keys})), len(body)]
+        body += msgspec.json.encode(keys) + b"\n"
     return msgspec.json.encode(header | {"size": len(body), "events": events}) + b"\n" + body
 
 

@@ -1,7 +1,7 @@
 """The trigger index as the hooks read it: plain JSON lines, derived from the store.
 
-The first line is a header that maps each key to the offset of a line of entries, so a hook
-decodes only the lessons that may match.
+The first line is a header. It leads to a line for each event, which maps each key to the offset of a
+line of entries, so a hook decodes only the lessons that may match.
 """
 
 from __future__ import annotations
@@ -11,6 +11,7 @@ import os
 from hotstove import __version__
 from hotstove.base import paths, quickjson
 from hotstove.base.fnv import fnv1a
+from hotstove.base.limits import KB
 from hotstove.recall.matching import keys_in
 from hotstove.store import LESSONS, PLUGINS, REVISION, WATCH, Store
 
@@ -23,7 +24,8 @@ if TYPE_CHECKING:
     Entry = dict[str, Any]
 
 INDEXES = "index"
-_HEADER_BYTES = 8 * 1024 * 1024
+_LAYOUT = "2"  # Change it with the layout of the file or of an entry.
+_HEADER_BYTES = 64 * KB
 
 
 class Index:
@@ -34,7 +36,7 @@ class Index:
         self.stamp: str = header["stamp"]
         self.settings: dict[str, Any] = header["settings"]  # By dotted name.
         self.watched: bool = header["watched"]  # Some session of the project is.
-        self._events: dict[str, list[Any]] = header["events"]  # Each has [families, {key: offset}].
+        self._events: dict[str, list[Any]] = header["events"]  # Each has [families, offset of its keys].
         if file.seek(0, os.SEEK_END) != self._body + header["size"]:
             raise ValueError("the index was cut short")
 
@@ -49,12 +51,15 @@ class Index:
         """Every lesson that may speak at this moment, and perhaps others."""
         if facts.moment.event not in self._events:
             return []
-        families, offsets = self._events[facts.moment.event]
-        found = {}
+        families, table = self._events[facts.moment.event]
+        offsets, found = self._line(table), {}
         for offset in sorted([offsets[key] for key in keys_in(facts, families) if key in offsets]):
-            self._file.seek(self._body + offset)
-            found.update({entry["id"]: entry for entry in quickjson.loads(self._file.readline())})
+            found.update({entry["id"]: entry for entry in self._line(offset)})
         return list(found.values())
+
+    def _line(self, offset: int) -> Any:
+        self._file.seek(self._body + offset)
+        return quickjson.loads(self._file.readline())
 
 
 def load_index(store: Store) -> Index:
@@ -87,7 +92,7 @@ def sources(store: Store) -> list[str]:
 
 
 def stamp(store: Store) -> str:
-    marks = [__version__]
+    marks = [__version__, _LAYOUT]
     for path in sources(store):
         try:
             found = os.stat(path)
