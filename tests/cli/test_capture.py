@@ -173,6 +173,10 @@ def test_a_json_array_of_beads(cli):
 def test_ways_to_name_pull_requests(cli, project, text, numbers):
     bead = {"id": "d", "title": "Debt: close handles", "status": "closed", "description": text}
     write(project, ".beads/issues.jsonl", json.dumps(bead))
-    written = cli("capture", "--json").json["write"]
-    evidence = [item for each in written for item in each["lesson"]["evidence"]]
+    evidence = [item for each in written(cli) for item in each["evidence"]]
     assert [item["ref"] for item in evidence if item["kind"] == "pr"] == numbers
+
+
+def test_colour_codes_pasted_from_a_terminal_are_left_out(cli, project):
+    write(project, "retro.md", "## Why\n\nIt broke.\n\n\x1b[32mPREVENT: Pin the image.\x1b[0m\n")
+    assert [each["lesson"] for each in written(cli, "retro.md")] == ["Pin the image."]

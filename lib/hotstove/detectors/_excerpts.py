@@ -10,4 +10,8 @@ _READ_CHARS = 8000
 
 def excerpt(text: str, limit: int) -> str:
     """One line without colour codes. Secrets go before it is clipped: half of one is not recognised."""
-    return clip(one_line(scrub(re.sub(r"\x1b\[[0-9;]{0,30}[A-Za-z]", "", text[:_READ_CHARS]))), limit)
+    return clip(one_line(scrub(uncoloured(text[:_READ_CHARS]))), limit)
+
+
+def uncoloured(text: str) -> str:
+    return re.sub(r"\x1b\[[0-9;]{0,30}[A-Za-z]", "", text)

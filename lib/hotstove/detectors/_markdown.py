@@ -4,6 +4,8 @@ import re
 
 from msgspec import Struct
 
+from hotstove.detectors._excerpts import uncoloured
+
 _FENCE = r"\s*(`{3,}+|~{3,}+)[^`]*$"
 _HEADING = r"\s*(#{1,6})(?:\s+|(?<=##)(?=[^#]))(.*)"
 
@@ -16,7 +18,7 @@ class Section(Struct):
 
 def sections(text: str) -> list[Section]:
     found, fence = [Section(0, "", [])], ""
-    for line in text.split("\n"):
+    for line in uncoloured(text).split("\n"):
         marks = re.match(_FENCE, line)
         if fence:
             fence = "" if marks and marks[1].startswith(fence) else fence
