@@ -51,6 +51,14 @@ def test_a_lesson_is_retired_when_its_failing_form_succeeds_and_returns_with_the
     assert taught.play().opening == [PYTHON_NOTE]
 
 
+def test_a_flag_is_retired_only_by_its_own_command(sessions):
+    sessions.play(STAT, "gh pr diff 71 --name-only")
+    sessions.play("git diff --stat", "gh pr view 3 --stat")
+    assert [each.lesson for each in sessions.lessons] == [STAT_NOTE]
+    sessions.play("cd web && gh pr diff 5 --stat | head")
+    assert sessions.lessons == []
+
+
 @pytest.mark.parametrize(
     "command",
     [

@@ -126,5 +126,5 @@ def test_warnings_are_rationed_and_answers_are_not(sessions):
         sessions.play(*[step for n, slip in enumerate(slips) for step in (slip, f"tool{n} show --y")])
     later = sessions.play(*[f"tool{n} list" for n in range(8)], *slips)
     assert len(later.opening) == 3
-    assert sum(map(len, later.after[:8])) == 2
+    assert sum(map(len, later.after[:8])) == 3
     assert all(later.after[8:])

@@ -20,8 +20,8 @@ _TENTATIVE = 0
 # How many warnings a conversation may already have had, for one more to be given:
 _SPARE = 2  # a tentative lesson as it opens,
 _OPENERS = 2  # an established one as it opens, unless its mistake is common,
-_GUESSES = 4  # a tentative one on a precursor,
-_WARNINGS = 5  # an established one on a precursor.
+_GUESSES = 5  # a tentative one on a precursor,
+_WARNINGS = 6  # an established one on a precursor.
 _COMMON = 0.2
 
 

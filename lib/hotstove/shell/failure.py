@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from hotstove.shell.steps import Step
 
 _LINE_CHARS = 500
+_LEAD_CHARS = 120  # Of a long line, before the wording that gave it away.
 _TRIES = 4  # Occurrences of one wording.
 _EDGE_CHARS = 800  # A masked error opens or closes the output.
 # A masked error is believed only on a line that has one of these. They keep the clean case cheap.
@@ -67,7 +68,7 @@ class Failure:
         self.phrase = phrase  # Fixed words for the error, which a lesson may use.
         self.step = blame.step
         self.word = blame.word  # The word of the command that is at fault, if the error names one.
-        self.line = line  # Tool output.
+        self.line = line[max(line.lower().find(wording) - _LEAD_CHARS, 0) :]  # Tool output.
         self.cause = _cause(kind, phrase, blame)  # The same whenever this mistake is made again.
         # Wider: this program has said this, about whatever word.
         speaker = " ".join(blame.step.head) if kind == signs.UNEXPLAINED else blame.step.program

@@ -406,6 +406,18 @@ LEARNED = {
         "WrongArgument",
         "`sqlite3` rejects `made`; use `made_at`.",
     ),
+    "an argument inside a query": (
+        [
+            (
+                "gh api graphql -f query='{ a { text(limit: 9) } }'",
+                "gh: Field doesn't accept argument 'limit'",
+                1,
+            ),
+            "gh api graphql -f query='{ a { id } }'",
+        ],
+        "WrongArgument",
+        "`gh api graphql` rejects `limit` on `text`; leave it out.",
+    ),
     "watch mode": (
         [("npx vitest", "Command timed out after 2m 0s", 143), "npx vitest run"],
         "Timeout",

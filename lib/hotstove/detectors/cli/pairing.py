@@ -11,7 +11,7 @@ from hotstove.detectors.cli.records import Attempt, Detail, Fix, Run, Slip
 from hotstove.detectors.cli.rules import RULES
 from hotstove.detectors.cli.rules.setup import may_set_up
 from hotstove.detectors.cli.runs import attempt_of, excerpt, kept
-from hotstove.detectors.cli.wording import code, outline
+from hotstove.detectors.cli.wording import shown
 from hotstove.model.events import Call
 from hotstove.model.finding import Finding
 from hotstove.model.lesson import Evidence
@@ -26,6 +26,7 @@ _SETUP_STEPS = 4
 _DOUBT_PER_CALL = 0.01  # The later a success comes, the less sure it is to be the fix.
 # After one of these the command was understood, so a usage error before it has been mended.
 _GOT_FURTHER = (signs.UNEXPLAINED, signs.MISSING_DEPENDENCY, signs.MISSING_ENVIRONMENT)
+_NO_SUCH_TOOL = (signs.COMMAND_NOT_FOUND, signs.UNKNOWN_SUBCOMMAND)
 _EDITING_WORDS = word_set("--fix --write --in-place apply fix fmt format patch restore checkout")
 
 
@@ -112,7 +113,7 @@ def _finding(slip: Slip, fix: Fix, run: Run, call: Call) -> Finding:
         id=f"cli:{slip.run.call}",
         key=f"Remedy {fix.remedy}" if fix.shared else slip.cause,
         type=slip.kind,
-        subject=code(outline(slip.run)[:1]).strip("`"),
+        subject=shown(slip.run.words[0] if slip.kind in _NO_SUCH_TOOL else slip.run.program),
         pattern=clip(fix.text, LINE_CHARS),
         lesson=clip(fix.text, LINE_CHARS),
         evidence=[Evidence("session", call.session)],

@@ -52,7 +52,8 @@ def fix(slip: Slip, run: Run, attempt: Attempt) -> Fix | None:
             works=form([*run.head, right]),
             score=0.65,
         )
-    if label not in text and (not option or likeness(run.argv, failed.argv) < 0.5):
+    resent = (option or "(" in slip.lead) and likeness(run.argv, failed.argv) >= 0.5
+    if label not in text and not resent:
         return None
     place = f" in {code([option])}" if option else f" on {code([label])}" if "(" in slip.lead else ""
     if not place and not any(wrong in word and wrong != word for word in failed.argv):
