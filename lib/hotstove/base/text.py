@@ -1,8 +1,9 @@
 """Small operations on text, without `re`: importing it would double a tool hook's own time."""
 
 _CONTROLS = dict.fromkeys([*range(9), *range(11, 32), *range(127, 160), 0x2028, 0x2029], " ")
-_BIDI_OVERRIDES = dict.fromkeys([*range(0x202A, 0x202F), *range(0x2066, 0x206A)], "")
-_UNPRINTABLE = _CONTROLS | _BIDI_OVERRIDES
+# Overrides of direction, and tag characters, which a model reads and a terminal does not show.
+_INVISIBLE = dict.fromkeys([*range(0x202A, 0x202F), *range(0x2066, 0x206A), *range(0xE0000, 0xE0080)], "")
+_UNPRINTABLE = _CONTROLS | _INVISIBLE
 _ASCII_SEPARATORS = {code: chr(code) if chr(code).isalnum() else " " for code in range(128)}
 # Scripts written without spaces, or with particles attached: Thai to Myanmar, Khmer, CJK, Hangul.
 _UNSPACED = ((0x0E00, 0x109F), (0x1780, 0x17FF), (0x2E80, 0xD7AF), (0xF900, 0xFAFF), (0x20000, 0x3FFFF))
