@@ -4,7 +4,7 @@ import types
 import pytest
 
 from hotstove.base import faults
-from hotstove.pipeline import digest, transcripts
+from hotstove.pipeline import digest, readahead, transcripts
 from hotstove.store import open_store
 from tests.support import Transcript, git, mistake, stored_text
 
@@ -90,3 +90,13 @@ def test_sessions_of_a_deleted_worktree_still_count(hook, project, store, tmp_pa
         hook("SessionStart", source="startup", cwd=side)
     shutil.rmtree(side) if how == "rm" else git(project, "worktree", "remove", side)
     assert [each.session for each in transcripts.of_project(store.project)] == [transcript.session]
+
+
+def test_a_scan_that_reads_in_a_second_process_finds_the_same(cli, project, monkeypatch):
+    for _ in range(3):
+        mistake(project).edit("a.py", "one", "two").edit("a.py", "two", "one")
+    alone = cli("learn", "--dry-run", "--json").json
+    monkeypatch.setattr(readahead, "WORTH_A_PROCESS", 0)
+    (project / "msgspec.py").write_text("raise SystemExit('imported from the project')")
+    assert cli("learn", "--dry-run", "--json").json == alone
+    assert {row["detector"] for row in alone["patterns"]} == {"cli", "revert"}

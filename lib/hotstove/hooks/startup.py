@@ -19,7 +19,7 @@ _CACHED = f".{sys.implementation.cache_tag}.pyc"
 
 def run(hook: str) -> None:
     gc.disable()  # The process is over before it could matter.
-    sys.meta_path.insert(0, _OwnModules)  # type: ignore[arg-type]
+    sys.meta_path.insert(0, _OwnModules)
     # msgspec does without it, and with it imports inspect, ast and dis.
     sys.modules.setdefault("typing_extensions", None)  # type: ignore[arg-type]
     from hotstove.hooks import boundary

@@ -26,10 +26,25 @@ class Piece(msgspec.Struct):
 def unread(
     store: Store, path: str, client: reader.Records, batch_bytes: int = reader.BATCH_BYTES
 ) -> Iterator[Piece]:
-    name = fnv1a(os.path.realpath(path))
-    stored = store.history.records(reader.Cursor, "SELECT cursor FROM cursors WHERE transcript = ?", name)
-    for batch in reader.read(path, client, stored[0] if stored else reader.Cursor(), batch_bytes):
-        yield Piece(name, batch)
+    return read(path, client, cursor(store, path), batch_bytes)
+
+
+def cursor(store: Store, path: str) -> reader.Cursor:
+    stored = store.history.records(
+        reader.Cursor, "SELECT cursor FROM cursors WHERE transcript = ?", _name(path)
+    )
+    return stored[0] if stored else reader.Cursor()
+
+
+def read(
+    path: str, client: reader.Records, start: reader.Cursor, batch_bytes: int = reader.BATCH_BYTES
+) -> Iterator[Piece]:
+    name = _name(path)
+    return (Piece(name, batch) for batch in reader.read(path, client, start, batch_bytes))
+
+
+def _name(path: str) -> str:
+    return fnv1a(os.path.realpath(path))
 
 
 def gathered(pieces: Iterable[Piece], size: int) -> Iterator[list[Piece]]:

@@ -13,14 +13,12 @@ from hotstove.base.errors import HotstoveError
 from hotstove.base.faults import Isolated
 from hotstove.base.folder import Folder
 from hotstove.base.limits import MB
-from hotstove.clients import reader
 from hotstove.mining import catalogue
 from hotstove.model.finding import SEVERITIES, Pattern
-from hotstove.pipeline import digest, ingest
+from hotstove.pipeline import digest, ingest, readahead
 from hotstove.pipeline.transcripts import Transcript
 from hotstove.store import Store, findings, lessons, relocation
 
-_COMMIT_BYTES = 8 * MB  # Enough that commits do not dominate, and few enough that a Stop can wait its turn.
 _DOCUMENT_BYTES = 2 * MB
 
 
@@ -43,8 +41,7 @@ def scan(
     """Transcripts go through every detector, since each is read only once. `detectors` picks the rows."""
     recent = [each for each in transcripts if each.ended >= since]
     result = Scan(sessions=len({each.session for each in recent}))
-    for pieces in ingest.gathered(_unread(store, recent, result, advance), _COMMIT_BYTES):
-        ingest.commit(store, pieces, now, live=False)
+    _catch_up(store, recent, result, now, advance)
     for name in detectors:
         if hasattr(digest.detectors()[name], "scan"):
             _scan_files(store, name, result)
@@ -82,17 +79,18 @@ def rehearsal(store: Store) -> Iterator[Store]:
             copy.close()
 
 
-def _unread(
-    store: Store, transcripts: list[Transcript], result: Scan, advance: Callable[[int], None]
-) -> Iterator[ingest.Piece]:
-    for transcript in transcripts:
-        before = result.bytes_read
-        for piece in ingest.unread(store, transcript.path, reader.client_of(transcript.path)):
-            result.bytes_read += piece.batch.size
-            result.skipped_lines += piece.batch.skipped
-            advance(piece.batch.size)
-            yield piece
-        advance(max(transcript.size - (result.bytes_read - before), 0))
+def _catch_up(
+    store: Store, transcripts: list[Transcript], result: Scan, now: float, advance: Callable[[int], None]
+) -> None:
+    jobs = [(os.fsencode(each.path), ingest.cursor(store, each.path)) for each in transcripts]
+    read_before = sum(cursor.offset for _, cursor in jobs)
+    advance(read_before)
+    for pieces in readahead.groups(jobs, sum(each.size for each in transcripts) - read_before):
+        ingest.commit(store, pieces, now, live=False)
+        size = sum(piece.batch.size for piece in pieces)
+        result.bytes_read += size
+        result.skipped_lines += sum(piece.batch.skipped for piece in pieces)
+        advance(size)
 
 
 def _scan_files(store: Store, name: str, result: Scan) -> None:

@@ -66,12 +66,13 @@ def project_key(cwd: str, worktrees: dict[str, str]) -> str:
 def _worktrees(project: Project) -> dict[str, str]:
     """Git remembers a deleted worktree until it is pruned."""
     pointers = Path(project.common_dir).glob("worktrees/*/gitdir") if project.common_dir else ()
-    return {os.path.dirname(os.fsdecode(pointer.read_bytes()).strip()): project.key for pointer in pointers}
+    dot_gits = (pointer.parent / os.fsdecode(pointer.read_bytes()).strip() for pointer in pointers)
+    return {os.path.dirname(os.path.realpath(dot_git)): project.key for dot_git in dot_gits}
 
 
 def _survey(paths: list[str]) -> list[Transcript]:
     """In the order that they ended, which puts an original before the copy that resumed it."""
-    found = []
+    found, starts = [], {}
     for path in filter(os.path.isfile, paths):
         if not os.access(path, os.R_OK):
             continue
@@ -82,6 +83,11 @@ def _survey(paths: list[str]) -> list[Transcript]:
             found.append(
                 Transcript(path, first.session, first.cwd, size, _ended(path, client, size) or first.time)
             )
+            if not first.agent:
+                starts[first.session] = first.cwd
+    # A subagent begins wherever its parent's shell had got to, and still belongs to the parent's project.
+    for each in found:
+        each.cwd = starts.get(each.session, each.cwd)
     return sorted(found, key=lambda each: (each.ended, each.size, each.path))
 
 

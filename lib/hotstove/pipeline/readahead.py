@@ -1,0 +1,63 @@
+"""Reading transcripts in a second process, while the first digests what has been read.
+
+The two halves of a scan cost about the same, so on a large history this nearly halves the wait.
+"""
+
+import gc
+import os
+import subprocess
+import sys
+from collections.abc import Iterator
+
+from msgspec import msgpack
+
+from hotstove.base.errors import HotstoveError
+from hotstove.base.limits import MB
+from hotstove.clients import reader
+from hotstove.pipeline import ingest
+from hotstove.pipeline.ingest import Piece
+
+Job = tuple[bytes, reader.Cursor]  # A path, which need not be UTF-8, and where to go on in it.
+WORTH_A_PROCESS = 32 * MB
+_GROUP_BYTES = 16 * MB  # Enough that commits do not dominate, and few enough that a Stop can wait its turn.
+_LENGTH_BYTES = 8
+
+
+def groups(jobs: list[Job], unread_bytes: int) -> Iterator[list[Piece]]:
+    """In the order of the jobs."""
+    return _from_a_process(jobs) if unread_bytes >= WORTH_A_PROCESS else _read(jobs)
+
+
+def _read(jobs: list[Job]) -> Iterator[list[Piece]]:
+    paths = ((os.fsdecode(path), cursor) for path, cursor in jobs)
+    # The client may delete an old transcript during a long scan.
+    present = ((path, cursor) for path, cursor in paths if os.path.isfile(path))
+    pieces = (
+        piece for path, cursor in present for piece in ingest.read(path, reader.client_of(path), cursor)
+    )
+    return ingest.gathered(pieces, _GROUP_BYTES)
+
+
+def _from_a_process(jobs: list[Job]) -> Iterator[list[Piece]]:
+    argv = [sys.executable, "-P", "-m", __name__]
+    # In a session of its own, so that Ctrl-C is the parent's to report. It ends when its pipe closes.
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen(argv, start_new_session=True, **pipes) as child:  # type: ignore[call-overload]
+        child.stdin.write(msgpack.encode(jobs))
+        child.stdin.close()
+        while length := int.from_bytes(child.stdout.read(_LENGTH_BYTES)):
+            if len(frame := child.stdout.read(length)) == length:
+                yield msgpack.decode(frame, type=list[Piece])
+        complaint = child.stderr.read().decode(errors="replace").strip().rpartition("\n")[2]
+    if child.returncode:
+        cause = f"Reading the transcripts stopped early: {complaint or 'the reader was ended'}."
+        raise HotstoveError(cause, "Run it again; it goes on from where it stopped.")
+
+
+if __name__ == "__main__":
+    gc.disable()  # Events hold no cycles.
+    for group in _read(msgpack.decode(sys.stdin.buffer.read(), type=list[Job])):
+        encoded = msgpack.encode(group)
+        sys.stdout.buffer.write(len(encoded).to_bytes(_LENGTH_BYTES))
+        sys.stdout.buffer.write(encoded)
+        sys.stdout.buffer.flush()
