@@ -21,6 +21,23 @@ def test_negation(one, other, denied):
     assert Claim("a", one).denies(Claim("b", other)) is denied
 
 
+@pytest.mark.parametrize(
+    ("one", "other", "reversed_"),
+    [
+        ("Use pnpm, not npm", "Use npm, not pnpm", True),
+        ("Use pnpm and never use npm", "Use npm and never use pnpm", True),
+        ("Use ruff instead of black", "Use black instead of ruff", True),
+        ("Run the tests before the build", "Run the build before the tests", True),
+        ("Use pnpm, not npm", "Not npm: use pnpm", False),
+        ("Migrate before each deploy", "Before each deploy, migrate", False),
+        ("Use pnpm here, not npm", "Use pnpm here, not yarn", False),
+        ("Coupons and vouchers stack", "Vouchers and coupons stack", False),
+    ],
+)
+def test_word_order(one, other, reversed_):
+    assert Claim("a", one).reverses(Claim("b", other)) is reversed_
+
+
 @pytest.mark.parametrize("threshold", [0.75, 0.97])
 def test_likely_pairs_are_all_that_comparing_every_pair_finds(threshold):
     chance, by_dimension = random.Random(1), {}

@@ -93,7 +93,12 @@ def test_what_the_scan_limit_skipped_is_said(seen, cli):
 
 
 @pytest.mark.parametrize(
-    "pair", [(RS256, HS256), (LONG.format("clears", "RS256"), LONG.format("clears", "HS256"))]
+    "pair",
+    [
+        (RS256, HS256),
+        (LONG.format("clears", "RS256"), LONG.format("clears", "HS256")),
+        ("Use pnpm, not npm.", "Use npm, not pnpm."),
+    ],
 )
 def test_without_a_judge_a_swapped_value_keeps_both(seen, consolidate, pair):
     seen(pair[0], days=1)
@@ -143,8 +148,11 @@ def test_a_session_that_goes_on_while_the_judge_thinks_is_left_alone(seen, cli, 
     assert counts(consolidate()) == (0, 0, 0)
 
 
-def test_contradicting_lessons_wait_for_review_and_none_is_dropped(add, cli, store, consolidate):
-    ids = [add("Run the migrations before each deploy."), add("Never run the migrations before each deploy.")]
+@pytest.mark.parametrize(
+    "rival", ["Never run the migrations before the deploy.", "Run the deploy before the migrations."]
+)
+def test_contradicting_lessons_wait_for_review_and_none_is_dropped(add, cli, store, consolidate, rival):
+    ids = [add("Run the migrations before the deploy."), add(rival)]
     assert consolidate("--dry-run")["lessonPairs"] == [ids]
     assert queue.waiting(store) == []
     consolidate()

@@ -7,6 +7,7 @@ from hotstove.memory.gist import GIST_CHARS, commit_subject, gist
     "reply",
     [
         "Done!",
+        "Done, as you asked. Fixed it. Fixed the issue.",
         "Fertig!",
         "完了しました。",
         "Perfect! All 1216 tests pass, lint is clean.",
@@ -27,6 +28,10 @@ def test_a_reply_that_says_nothing(reply):
     ("reply", "expected"),
     [
         ("Fixed the login redirect.", "Fixed the login redirect."),
+        ("Fixed the login bug in auth.py.", "Fixed the login bug in auth.py."),
+        ("Fixed login.", "Fixed login."),
+        ("Done. I fixed the build.", "I fixed the build."),
+        ("Added tests.", "Added tests."),
         ("Done! Fixed the parser.", "Fixed the parser."),
         ("Here's what changed in `cart.py`:\nHere's what I found: coupons stack", "coupons stack"),
         ("Done. Here's a summary:\n\n## Changes\n1. **Cart**: rounds half up", "Cart: rounds half up"),

@@ -49,6 +49,16 @@ def test_common_words_still_find_the_record_that_has_them_all(cli, seen, monkeyp
     assert ids(cli, "cart coupon")[0] == both
 
 
+@pytest.mark.parametrize("best", ["Cart.", "Cart totals, cart rules and the cart page differ."])
+def test_an_old_best_match_is_found_behind_more_than_can_be_scored(cli, seen, monkeypatch, best):
+    monkeypatch.setattr(search, "_SCORED_ROWS", 6)
+    monkeypatch.setattr(search, "_SHORTEST", 1)
+    old = seen(best, days=300)
+    for number in range(8):
+        seen(f"Moved the cart button {number}.")
+    assert ids(cli, "cart")[0] == ids(cli, "cart", "--profile", "")[0] == old
+
+
 @pytest.mark.parametrize(
     "query",
     [

@@ -4,15 +4,19 @@ import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterable
-from itertools import accumulate
+from functools import cached_property
+from itertools import accumulate, pairwise
 
-from hotstove.base.text import fold
+from hotstove.base.text import fold, words
 from hotstove.memory.embedding import cosine, features, sparse
+from hotstove.memory.gist import FUNCTION_WORDS
 
 _CUE_WORDS = """
     not no never without avoid avoids neither nor none nothing nicht kein keine nie niemals pas jamais nunca
     não не нет никогда 不 没 沒 未 勿 别 无 無 안"""
 _CUES = frozenset(_CUE_WORDS.split())
+# Each sets the next word against another, so that exchanging the two says the opposite.
+_CONTRASTS = _CUES | {"instead", "than", "over", "before", "after", "from"}
 _IRREGULAR = {
     "can't": "can not",
     "cannot": "can not",
@@ -21,6 +25,7 @@ _IRREGULAR = {
     "ない": " not ",
 }
 _CONTRACTION = re.compile(r"n't\b|(?:(?<=\bdo)|(?<=\bdoes)|(?<=\bdid)|(?<=\bis)|(?<=\bshould))nt\b")
+_FILLERS = FUNCTION_WORDS | {"use", "using", "run", "running"}  # "Never use npm" rules out npm.
 _SAME_SUBJECT = 0.6
 
 
@@ -37,6 +42,18 @@ class Claim:
 
     def denies(self, other: "Claim") -> bool:
         return not self.negates_alike(other) and self.shares_subject(other)
+
+    def reverses(self, other: "Claim") -> bool:
+        """As "pnpm, not npm" does "npm, not pnpm". No count of words tells them apart."""
+        if not (self.negates_alike(other) and self.shares_subject(other)):
+            return False
+        ours, theirs = self._contrasted - other._contrasted, other._contrasted - self._contrasted
+        return not ours.isdisjoint(other.subject) and not theirs.isdisjoint(self.subject)
+
+    @cached_property
+    def _contrasted(self) -> set[str]:
+        said = [word for word in words(_spelled_out(self.text)) if word in _CONTRASTS or word not in _FILLERS]
+        return {word for before, word in pairwise(said) if before in _CONTRASTS}
 
     def swapped(self, other: "Claim") -> set[str]:
         """The words that differ, where each has some of its own and negation does not tell them apart."""

@@ -32,7 +32,7 @@ class Report(Struct, kw_only=True, rename="camel"):
     superseded: int
     contradictions: int
     lesson_contradictions: int  # Queued for `review`. No lesson is changed.
-    undecided: int  # Records with a swapped value that no judge ruled on. Both sides stay.
+    undecided: int  # Records with a swapped value or order that no judge ruled on. Both sides stay.
     judged: int  # Questions that the local model answered.
     skipped: int  # Beyond memory.contradictionScanMax, and so not checked for contradictions.
     changes: list[Change]
@@ -50,7 +50,7 @@ class _Rulings:
     def contradict(self, kept: Claim, claim: Claim) -> bool:
         if kept.denies(claim):
             return True
-        if not kept.swapped(claim):
+        if not kept.swapped(claim) and not kept.reverses(claim):
             return False
         ruling = self.judge.contradict(kept.text, claim.text)
         if ruling is None:
@@ -60,9 +60,9 @@ class _Rulings:
         return bool(ruling)
 
     def restate(self, kept: Claim, claim: Claim) -> bool:
-        """A long sentence stays close to itself when a value in it changes."""
+        """A long sentence stays close to itself when a value in it changes, and any does when reversed."""
         new_value = any(char.isdigit() for word in kept.swapped(claim) for char in word)
-        return not new_value or frozenset((kept.id, claim.id)) in self.compatible
+        return not (new_value or kept.reverses(claim)) or frozenset((kept.id, claim.id)) in self.compatible
 
 
 def consolidate(
@@ -161,12 +161,13 @@ def _rival_lessons(store: Store, rulings: _Rulings) -> tuple[list[Finding], int]
         for other in earlier.near(claim, Claim.shares_subject):
             one, another = checked[other.id], checked[claim.id]
             # Mined lessons share their templates, so two of them are alike without disagreeing.
-            if not one.source == another.source == MINED and rulings.contradict(other, claim):
+            if one.source == another.source == MINED:
+                continue
+            if other.reverses(claim) or rulings.contradict(other, claim):
                 found.append(_finding(one, another))
         earlier.add(claim)
-    return [each for each in found if findings.pattern_id(each) not in dismissed], len(everything) - len(
-        checked
-    )
+    undismissed = [each for each in found if findings.pattern_id(each) not in dismissed]
+    return undismissed, len(everything) - len(checked)
 
 
 def _finding(one: Lesson, other: Lesson) -> Finding:

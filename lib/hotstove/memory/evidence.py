@@ -12,6 +12,7 @@ from hotstove.base.text import encodable
 from hotstove.model.events import Call
 from hotstove.model.stretch import Stretch
 from hotstove.store import Store
+from hotstove.store.caps import keep_last
 
 Outcome = Literal[
     "not_applicable", "insufficient_evidence", "uncited_evidence", "partially_verified", "verified"
@@ -23,7 +24,8 @@ REASONS: dict[Outcome, str] = {
     "partially_verified": "cited_target_not_recorded",
     "verified": "cited_evidence_recorded",
 }
-_KEPT = {"evidence_sources": 50_000, "evidence_verdicts": 20_000}
+_SOURCES = 50_000
+_VERDICTS = 20_000
 _REQUIREMENTS = 1000
 _LISTED = 50
 
@@ -81,7 +83,7 @@ def record_sources(store: Store, stretch: Stretch) -> None:
                 row = (stretch.session, target, new.version, digest, call.tool, call.id, call.time)
                 store.history.write("INSERT INTO evidence_sources VALUES (?, ?, ?, ?, ?, ?, ?)", *row)
                 latest[target] = new
-    _trim(store, "evidence_sources")
+    keep_last(store, "evidence_sources", _SOURCES)
 
 
 def close_turn(store: Store, session: str, answer: str, now: float) -> None:
@@ -96,7 +98,7 @@ def close_turn(store: Store, session: str, answer: str, now: float) -> None:
         verdict.time, verdict.profile = now, store.profile
         with store.history.transaction():
             store.history.write("INSERT INTO evidence_verdicts VALUES (?, ?, ?)", session, now, verdict)
-            _trim(store, "evidence_verdicts")
+            keep_last(store, "evidence_verdicts", _VERDICTS)
 
 
 def sources(store: Store, session: str) -> list[Source]:
@@ -150,9 +152,3 @@ def _target(call: Call, root: str) -> str:
     if os.path.isabs(target):  # The project may have been reached through a link.
         target = relative_to(os.path.realpath(path), root)
     return "" if os.path.isabs(target) else scrub(target)
-
-
-def _trim(store: Store, table: str) -> None:
-    store.history.write(
-        f"DELETE FROM {table} WHERE rowid <= (SELECT max(rowid) FROM {table}) - ?", _KEPT[table]
-    )

@@ -20,18 +20,23 @@ _FUNCTION_WORDS = """
 FUNCTION_WORDS = frozenset(_FUNCTION_WORDS.split())
 # The vocabulary of a sign-off: true of most sessions, and so news about none.
 _SIGN_OFF = """
-    accomplished addressed ahead already anything applied awesome background branch build builds change
+    accomplished addressed ahead already anything applied asked awesome background branch build builds change
     changed changes check checks ci clean cleanly code commit commits committed compile compiles complete
     completed completely confirmed cool correct correctly created date deletion deletions done else error
     errors everything exactly excellent exit expected fail failures file files finally fine finished five
     fix fixed fixes four full fully git glad go good got great green happy help hook hooks implementation
     implemented input insertion insertions issue issues know last left let lint linting look looks made
-    main master merged modified need needed next no not nothing ok okay origin overview pass passed passes
-    passing perfect pr pre previous proceed push pushed ran ready remote requested resolved response
+    main master merged modified more need needed next no not nothing ok okay origin overview pass passed
+    passes passing perfect pr pre previous proceed push pushed ran ready remote requested resolved response
     result results right run set sounds status step steps succeeded succeeds success successful
     successfully suite summary sure task tasks test tests thanks three tree two type typecheck typechecks
     understood update updated verification verified waiting warnings welcome work working works yes zero"""
 _EMPTY_WORDS = FUNCTION_WORDS | frozenset(_SIGN_OFF.split())
+_DEEDS = ("added", "fixed", "removed", "renamed", "reverted", "updated")
+_VAGUE_WORDS = (
+    "asked change changes code error errors everything file files issue issues requested successfully"
+)
+_VAGUE = frozenset(_VAGUE_WORDS.split())
 # Plans, offers and the client's own notices report nothing that happened.
 _NO_REPORT = (
     *("let me", "let's", "now let", "now i", "i'll", "i will", "i'm going", "i need to", "next,", "first,"),
@@ -52,7 +57,7 @@ def gist(reply: str) -> str:
     head, cut, _ = scrub(reply.lstrip()[:_READ_CHARS]).partition("\n[...]\n")  # As head_and_tail cuts.
     sentences = _sentences(f"{head.rpartition(' ')[0]}…" if cut else head)
     reports = [(each, _news(each)) for each in map(_without_lead_in, sentences)]
-    slight = [each for each, news in reports if news >= 1 and each.count(" ") >= 2]  # "Fixed the parser."
+    slight = [each for each, news in reports if (news >= 1 and each.count(" ") >= 2) or _names_a_deed(each)]
     chosen = ""
     for sentence in [each for each, news in reports if news >= 2] or slight[:1]:
         if len(chosen) >= _ENOUGH_CHARS:
@@ -90,6 +95,12 @@ def _news(sentence: str) -> float:
     return substance(
         " ".join(word for word in sentence.split() if "://" not in word and "origin/" not in word)
     )
+
+
+def _names_a_deed(sentence: str) -> bool:
+    """As "Fixed the build." does in a sign-off's words, and "Fixed the issue." does not."""
+    verb, *rest = [word for word in words(fold(sentence)) if word not in FUNCTION_WORDS] or [""]
+    return verb in _DEEDS and not _VAGUE.issuperset(rest) and not sentence.endswith("?")
 
 
 def _without_lead_in(sentence: str) -> str:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from hotstove.base.errors import HotstoveError
 from hotstove.base.fnv import fnv1a
 from hotstove.base.redact import scrub
-from hotstove.base.text import fold, words
+from hotstove.base.text import fold, is_unspaced, words
 from hotstove.store import Store
 
 State = Literal["active", "archived", "superseded"]
@@ -72,8 +72,13 @@ def id_of(name: str) -> str:
 
 
 def terms(text: str) -> str:
-    """As the search index takes it. Scrubbed first: split into words, a secret would pass the gate."""
-    return " ".join(words(fold(scrub(text))))
+    """As the search index takes it. Scrubbed first: split into words, a secret would pass the gate.
+
+    Sorted, so that the phrase "x x" finds a text that repeats x. Letters that are matched in pairs
+    keep their order.
+    """
+    found = words(fold(scrub(text)))
+    return " ".join(sorted(found, key=lambda word: "" if is_unspaced(word[0]) else word))
 
 
 def get(store: Store, id: str) -> Observation | None:

@@ -1,5 +1,7 @@
 """Making observations: from a session's events, from the reply that Stop is shown, and on request."""
 
+from functools import lru_cache
+
 from msgspec.structs import replace
 
 from hotstove.base.errors import UsageError
@@ -114,6 +116,7 @@ def _count(seen: Observation, call: Call, root: str) -> None:
                 names.append(name)
 
 
+@lru_cache(maxsize=4096)
 def _name(path: str, root: str, cwd: str) -> str:
     """History from another checkout has another root: there, the folder that the session began in."""
     name = relative_to(relative_to(scrub(path), scrub(root)), scrub(cwd))

@@ -30,6 +30,7 @@ _PHRASES = 32
 _CANDIDATES = 100
 _BACKGROUND = 300  # Observations that only show how common a word is.
 _SCORED_ROWS = 12_000  # Scoring is what costs, so very common words do not choose candidates alone.
+_SHORTEST = 200
 _EMBEDDED_CHARS = 2000
 _TOKENIZER = "porter unicode61 remove_diacritics 2 categories 'L* N* M*'"  # As in the schema.
 
@@ -125,24 +126,32 @@ def _observations(store: Store, phrases: list[str], profile: str | None, limit: 
     count = "SELECT count(*) FROM observation_index(?)"
     counts = {phrase: store.history.value(count, phrase) for phrase in phrases}
     present = sorted(filter(counts.__getitem__, phrases), key=counts.__getitem__)
+    if not present:
+        return []
     rarer: list[str] = []
     rows = 0
     for phrase in present:
         rows += counts[phrase]
         if rows <= _SCORED_ROWS or not rarer:
             rarer.append(phrase)
-    queries = [" OR ".join(rarer)] * bool(rarer) + [" AND ".join(present)] * (rarer != present)
-    within = (
-        ""
-        if profile is None
-        else "WHERE +found.rowid IN (SELECT number FROM observations WHERE profile = ?3)"
-    )
-    # Of more matches than can be scored in time, the latest are taken.
+    found = _best(store, " AND ".join(present), profile, limit, _SCORED_ROWS) if rarer != present else []
+    if counts[rarer[0]] <= _SCORED_ROWS:
+        return found + _best(store, " OR ".join(rarer), profile, limit, _SCORED_ROWS)
+    # Even the rarest has too many matches to score. BM25 favours those that repeat it, and the shortest.
+    for query in (rarer[0], f"{rarer[0]} + {rarer[0]}"):
+        found += _best(store, query, profile, limit, _SCORED_ROWS // 3)
+    shortest = "state = 'active' AND (?1 IS NULL OR profile = ?1) ORDER BY length(terms) LIMIT ?2"
+    return found + observations.select(store, shortest, profile, _SHORTEST)
+
+
+def _best(store: Store, query: str, profile: str | None, limit: int, latest: int) -> list[Observation]:
+    """By BM25, among the latest matches."""
+    within = "WHERE +found.rowid IN (SELECT number FROM observations WHERE profile = ?3)"
     scored = f"""SELECT found.rowid AS number, bm25(observation_index) AS score
-        FROM observation_index(?1) found {within} ORDER BY found.rowid DESC LIMIT {_SCORED_ROWS}"""
+        FROM observation_index(?1) found {"" if profile is None else within}
+        ORDER BY found.rowid DESC LIMIT {latest}"""
     best = f"number IN (SELECT number FROM ({scored}) ORDER BY score, number DESC LIMIT ?2)"
-    more = () if profile is None else (profile,)
-    return [each for query in queries for each in observations.select(store, best, query, limit, *more)]
+    return observations.select(store, best, query, limit, *([] if profile is None else [profile]))
 
 
 def _observed(seen: Observation) -> _Candidate:

@@ -5,13 +5,14 @@ import click
 from hotstove.base.errors import UsageError
 from hotstove.cli.options import current_store, json_option
 from hotstove.cli.output import date, print_json, print_table, say
+from hotstove.clients import SESSION_VARIABLES
 from hotstove.memory import evidence, names
 
 _session_option = click.option(
     "--session",
     default="",
     metavar="ID",
-    envvar=["CLAUDE_CODE_SESSION_ID", "CODEX_SESSION_ID"],
+    envvar=SESSION_VARIABLES,
     help="The session's id. Inside a session, that one by default.",
 )
 

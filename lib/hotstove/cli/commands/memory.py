@@ -120,7 +120,7 @@ def consolidate(dry_run: bool, no_supersede: bool, no_contradictions: bool, as_j
     if report.lesson_pairs and not dry_run:
         say("`hotstove review` settles them.")
     if report.undecided:
-        say(f"Undecided: {report.undecided:,} may differ from another in one value. Both sides were kept.")
+        say(f"Undecided: {report.undecided:,} may conflict with another in a value or an order. Both stay.")
     if report.skipped:
         limit = "memory.contradictionScanMax"
         say(f"Skipped: {report.skipped:,} beyond {limit} were not checked for contradictions.")

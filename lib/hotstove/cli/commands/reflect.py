@@ -4,13 +4,14 @@ import click
 
 from hotstove.cli.options import current_store, json_option
 from hotstove.cli.output import print_json, say
+from hotstove.clients import SESSION_VARIABLES
 from hotstove.memory.observing import reflect
 
 
 @click.command("reflect")
 @click.option("--summary", required=True, metavar="TEXT", help="The insight, in a sentence or two.")
 @click.option("--target", default="internal", show_default=True, metavar="LABEL", help="What it is about.")
-@click.option("--session", default="", envvar=["CLAUDE_CODE_SESSION_ID", "CODEX_SESSION_ID"], hidden=True)
+@click.option("--session", default="", envvar=SESSION_VARIABLES, hidden=True)
 @json_option
 def command(summary: str, target: str, session: str, as_json: bool) -> None:
     """Store an insight for later sessions to recall and find."""

@@ -16,6 +16,7 @@ CREATE TABLE observations (
 CREATE INDEX observations_by_revision ON observations (revision);
 CREATE INDEX observations_by_time ON observations (state, time, salience, telling, profile);
 CREATE INDEX observations_by_profile ON observations (profile);
+CREATE INDEX observations_by_length ON observations (state, length(terms));
 CREATE INDEX observations_by_branch ON observations (branch, time) WHERE state = 'active' AND telling;
 
 -- Holds the active observations only.
