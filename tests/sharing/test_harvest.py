@@ -284,12 +284,23 @@ def test_a_draft_follows_its_lesson_until_it_is_reworded(cli, note, harvest):
 
 def test_says_what_it_leaves_out(cli, add, note, plugin, gh, approve, harvest):
     note("Name the files.")
-    assert "give --plugin" in cli("harvest").stdout
     assert "no `repository` on github.com" in cli("harvest", *plugin(repository="")).stdout
+    assert "give --plugin" in cli("harvest").stdout
     add("Use pnpm.")
     approve()
     assert "no git remote" in harvest(code=1).stderr
     assert gh.calls == []
+
+
+def test_a_plugins_issues_need_no_folder_and_follow_its_manifest(cli, note, plugin):
+    def destinations():
+        return [draft["to"] for draft in cli("harvest", "--dry-run", "--json").json["drafts"]]
+
+    note("Name the files.")
+    assert destinations() == ["makers/tool"]
+    moved = plugin("1.1.0", "heirs/tool")
+    cli("maintain", *moved, "--revision", cli("maintain", *moved, "--json").json["revision"])
+    assert destinations() == ["heirs/tool"]
 
 
 class TestPullRequest:

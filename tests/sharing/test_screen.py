@@ -27,6 +27,18 @@ BLOCKED = {
         "api-staging.acme.cc",
         "**acme.io**",
         "_acme.io_",
+        "https://github.com/x,http://buildbox/y",
+        "|https://github.com/x|db.internal|",
+        "[a](https://github.com/x?to=http://buildbox)",
+        "wiki.acme.is",
+        "ask api.acme.id",
+        "ci.acme.build fails",
+        "buildbox:443",
+        "psql -h prod-db-01",
+        "PGHOST=db01",
+        "ip-10-0-0-1",
+        r"grep db\.internal",
+        "xn--80a1acny.xn--p1ai",
     ],
     "an IP or hardware address": [
         "Use 10.0.0.12.",
@@ -34,6 +46,8 @@ BLOCKED = {
         "fe80::1ff:fe23:4567:890a is it",
         "[2001:db8::1]:443",
         "3c:22:fb:01:02:03",
+        "dead:beef::cafe",
+        "https://github.com/x/10.0.0.1",
     ],
     "a git remote": [
         "git@github.com:other/thing.git",
@@ -60,6 +74,13 @@ BLOCKED = {
         "file:///srv/x",
         "请读取/etc/hosts",
         "/données/été",
+        "**/srv/x**",
+        "_/srv/x_",
+        "${DIR:-/srv/x}",
+        "cd /acme",
+        '"/My Files/x"',
+        r"\\\\fileserver\\share",
+        "https://github.com/x#/srv/y",
     ],
     "a secret": [
         "ghp_" + "a1" * 18,
@@ -79,6 +100,9 @@ PASSED = [
     "std::fs::read, Face::add, items[::2], 12:30:45, a.py:42, node:20, python:3.11",
     r"Match \d+\.\d+ and \n; // is a comment; s/a/b/; **/*.py; </div>; $(pwd)/x; $HOME/x",
     "Version 1.2.3+g3f2a9c1 fixes 0123456789abcdef0123456789abcdef01234567.",
+    "Dockerfile.dev, deploy.prod.sh, process.env.CI, React.FC, torch.nn, math.pi, socket.io, req.user.id",
+    "checkout@a1b2c3d, node@lts, node:22, timeout:5000, ~10/s, **/lib/** and */tests/*",
+    "https://github.com/acme/tool/blob/main/a.py#L4, https://github.com/acme/tool/issues?q=is:open",
     "Shopping is no workshop. Export $TOKEN first. Never edit .git/config or src/x/.git.",
 ]
 
@@ -143,3 +167,12 @@ def test_a_detail_is_dropped_but_advice_or_a_match_withholds_the_lesson(screen):
         Withheld(match.id, ["an absolute path"]),
         Withheld(cued.id, ["an absolute path"]),
     ]
+
+
+@pytest.mark.parametrize(
+    ("marks", "left"), [(["psql", "!-w"], ["psql", "!-w"]), (["psql", "db.internal"], []), (["!/srv/x"], [])]
+)
+def test_the_marks_of_a_failing_command_go_whole_or_not_at_all(screen, marks, left):
+    lesson = lessons.new_lesson("Go.", Trigger(on=["post-tool"], returns=["Timeout"], attempts=marks))
+    (passed,), _ = screen_lessons(screen, [lesson])
+    assert passed.trigger.attempts == left

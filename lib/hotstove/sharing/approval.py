@@ -4,7 +4,7 @@ import os
 from contextlib import suppress
 
 from hotstove.base.errors import HotstoveError
-from hotstove.clients import reader
+from hotstove.clients import SESSION_VARIABLES, reader
 from hotstove.model.events import Prompt
 from hotstove.pipeline import transcripts
 from hotstove.store import Store
@@ -12,7 +12,7 @@ from hotstove.store import Store
 _APPROVED = "harvest-approved"
 VALID_SECONDS = 24 * 3600
 # Set in the shell that an agent runs its commands in, where a terminal may be the agent's own.
-_AGENT_SHELL = ("CLAUDE_CODE_SESSION_ID", "CODEX_THREAD_ID")
+_AGENT_SHELL = (*SESSION_VARIABLES, "CODEX_THREAD_ID")
 
 
 def phrase(digest: str) -> str:

@@ -11,9 +11,10 @@ from hotstove.sharing import programs
 from hotstove.store.plugins import Plugin
 
 SECONDS = 60
+OWNER_AND_NAME = r"\w[\w-]*/[\w.-]+?"
 _REPOSITORY = (
     r"(?:github:|(?:[a-z+]+://)?(?:[^@/]+@)?(?:www\.)?github\.com[:/])?"
-    r"(\w[\w-]*/[\w.-]+?)(?:\.git)?(?:/|/(?:tree|blob)/.*)?(?:#.*)?"
+    rf"({OWNER_AND_NAME})(?:\.git)?(?:/|/(?:tree|blob)/.*)?(?:#.*)?"
 )
 _CREATED = r"https://[\w.:-]+/([\w.-]+/[\w.-]+)/(?:issues|pull)/(\d+)"
 _NEEDS_LOGIN = 4

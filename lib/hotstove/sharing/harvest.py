@@ -9,7 +9,7 @@ from hotstove.base.errors import HotstoveError
 from hotstove.base.project import canonical_remote
 from hotstove.base.text import counted
 from hotstove.model.lesson import MINED, Lesson
-from hotstove.sharing import attempts, drafts, github, pull_request
+from hotstove.sharing import attempts, drafts, github, pull_request, repositories
 from hotstove.sharing.agents_md import AGENTS_MD
 from hotstove.sharing.attempts import Attempt
 from hotstove.sharing.drafts import Draft
@@ -56,11 +56,13 @@ class Plan(Struct):
 def plan(store: Store, scope: Scope) -> Plan:
     """Writes a draft for each lesson in scope that has none. Nothing leaves the machine."""
     result, journal = Plan(), attempts.read(store)
+    for plugin in scope.plugins:
+        repositories.remember(store, plugin)
     listed, result.notes = lessons.survey(store, retired=bool(scope.ids))
     by_id = {lesson.id: lesson for lesson in listed}
-    repositories = _repositories(scope, listed, result.notes)
+    destinations = _destinations(store, scope, listed, result.notes)
     chosen = [
-        lesson for lesson in _chosen(store, scope, listed) if (lesson.plugin or AGENTS_MD) in repositories
+        lesson for lesson in _chosen(store, scope, listed) if (lesson.plugin or AGENTS_MD) in destinations
     ]
     chosen_ids = {lesson.id for lesson in chosen}
     _draft(store, chosen, journal, result.notes)
@@ -76,14 +78,14 @@ def plan(store: Store, scope: Scope) -> Plan:
                 drafts.remove(store, draft)
         elif chosen_ids.isdisjoint(draft.lessons):
             continue
-        elif draft.to not in repositories:
+        elif draft.to not in destinations:
             result.notes.append(f"{path} is left out: this harvest does not go to {draft.to}.")
         elif reasons := screen.reasons(draft.text):
             result.blocked.append(Blocked(path, reasons))
         elif any(attempts.content_of(draft) == attempts.content_of(each.draft) for each in result.ready):
             result.notes.append(f"{path} is left out: another draft says the same.")
         else:
-            result.ready.append(_ready(store, draft, repositories[draft.to], by_id, journal))
+            result.ready.append(_ready(store, draft, destinations[draft.to], by_id, journal))
             if draft.drafted not in ("", *(drafts.propose(by_id[id]).drafted for id in draft.lessons)):
                 result.notes.append(f"The lesson of {path} changed after the draft was worded.")
     result.ready.sort(key=lambda each: (not each.repository, each.repository, each.draft.name))
@@ -105,19 +107,18 @@ def fingerprint(lesson: Lesson) -> str:
     return _hash(mined if lesson.source == MINED else lesson)[:16]
 
 
-def _repositories(scope: Scope, listed: list[Lesson], notes: list[str]) -> dict[str, str]:
-    """For each destination in scope, by what a draft's `to:` calls it."""
+def _destinations(store: Store, scope: Scope, listed: list[Lesson], notes: list[str]) -> dict[str, str]:
+    """The repository of each one in scope, by what a draft's `to:` calls it."""
+    unreported = sorted({lesson.plugin for lesson in listed if lesson.plugin and not lesson.upstream})
     given = {plugin.name: github.repository_of(plugin) for plugin in scope.plugins}
-    for name in sorted({lesson.plugin for lesson in listed if lesson.plugin and not lesson.upstream}):
-        if name not in given:
-            notes.append(f"Lessons about {name} are left out: give --plugin with its folder.")
-        elif not given[name]:
-            notes.append(
-                f"Lessons about {name} are left out: its manifest has no `repository` on github.com."
-            )
-    return {name: found for name, found in given.items() if found} | (
-        {AGENTS_MD: ""} if scope.project else {}
-    )
+    known = given or {name: repositories.recall(store, name) for name in unreported}
+    for name in unreported:
+        if not known.get(name):
+            lacking = "its manifest has no `repository` on github.com"
+            reason = lacking if name in given else "give --plugin with its folder"
+            notes.append(f"Lessons about {name} are left out: {reason}.")
+    project = {AGENTS_MD: ""} if scope.project else {}
+    return {name: repository for name, repository in known.items() if repository} | project
 
 
 def _chosen(store: Store, scope: Scope, listed: list[Lesson]) -> list[Lesson]:

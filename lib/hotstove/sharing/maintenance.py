@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from hotstove.base.errors import HotstoveError, UsageError
 from hotstove.base.fnv import fnv1a
 from hotstove.model.lesson import Lesson, lesson_line, parse_upstream
-from hotstove.sharing import github
+from hotstove.sharing import github, repositories
 from hotstove.store import Store, decisions, guards
 from hotstove.store.book import Book, place, read_book, write_book
 from hotstove.store.decisions import Decision
@@ -87,6 +87,7 @@ def apply(
         backup = _back_up(store, book)
         book.version = stamp
         _save(store, book, leaving, now)
+    repositories.remember(store, plugin)
     staying = [lesson.id for lesson in book.lessons]
     removed = [lesson.id for lesson in leaving if lesson.id not in pruned]
     return Outcome(

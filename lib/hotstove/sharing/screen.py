@@ -21,7 +21,10 @@ from hotstove.store import Store
 
 # A team knows its project's name, and what is the same on every machine tells it nothing.
 Audience = Literal["public", "team"]
-_SAME_EVERYWHERE = ("localhost", "127.0.0.1", "0.0.0.0", "::1", "/dev/null", "/dev/stdin", "/tmp")
+_SAME_EVERYWHERE = (
+    *("localhost", "127.0.0.1", "0.0.0.0", "::1"),
+    *("/dev/null", "/dev/stdin", "/dev/stdout", "/dev/stderr", "/tmp", "/usr/bin/env"),
+)
 # Logins and host names that countless machines share, and that are ordinary words in a lesson.
 _COMMON_NAMES = frozenset(
     """root user admin ubuntu debian runner node vscode docker test tester build agent claude codex
@@ -33,10 +36,13 @@ _REMOTE = re.compile(
 )
 # `left-pad@1.3`, `checkout@v4` and `react@latest` are versions.
 _EMAIL = re.compile(
-    r"(?<![\w.+-])[\w.+-]+@(?!(?:v?\d[\w-]*(?:\.[\dx][\w-]*)*|latest|next|beta|canary|stable|main|master)"
-    r"(?![\w-]|\.\w))[\w-]+(?:\.[\w-]+)*"
+    r"(?<![\w.+-])[\w.+-]+@(?!(?:v?\d[\w-]*(?:\.[\dx][\w-]*)*|[\da-f]{7,40}"
+    r"|latest|lts|next|beta|canary|stable|main|master)(?![\w-]|\.\w))[\w-]+(?:\.[\w-]+)*"
 )
 _MENTION = re.compile(r"(?<![\w`/.@-])@[a-zA-Z][a-zA-Z\d-]*+(?![\w/(`]|\.\w)")
+# Markdown's **/srv/x** is a path, where the glob **/lib/** is none.
+_STRESSED_PATH = re.compile(r"(?<![\w*/])(\*{1,3}|_{1,2})(/[\w.-]+/[^\s*]{0,200}[^\W_])\1(?![\w/*])")
+_ESCAPED_DOT = re.compile(r"(?<=\w)(?:\\\.|\[\.\])(?=\w)")
 _LONG_TOKEN = re.compile(r"[A-Za-z\d+_=]{32,}")
 
 
@@ -85,7 +91,7 @@ class Screen(Struct):
         for host in addresses.hosts(rest):
             if host.removeprefix("www.") not in self.allowed_hosts:
                 yield Hit("a host", host)
-        yield from (Hit("an IP or hardware address", found) for found in addresses.ips(rest))
+        yield from (Hit("an IP or hardware address", found) for found in addresses.ips(text))
         yield from (Hit("an absolute path", found) for found in addresses.absolute_paths(rest))
         if self.audience == "public":
             yield from (Hit("a person", found) for found in _MENTION.findall(rest))
@@ -125,9 +131,11 @@ def screen_lessons(screen: Screen, lessons: list[Lesson]) -> tuple[list[Lesson],
             continue
         details = ("failure", "role", "profile", "upstream", "authored_version", "last_validated_version")
         blanks = {name: "" for name in details if screen.reasons(getattr(lesson, name))}
+        # A command must have every mark, so dropping only one would widen a guard.
+        attempts = [] if screen.reasons(*trigger.attempts) else trigger.attempts
         clean = replace(
             lesson,
-            trigger=replace(trigger, returns=returns, precursors=precursors),
+            trigger=replace(trigger, returns=returns, precursors=precursors, attempts=attempts),
             evidence=[item for item in lesson.evidence if not screen.check(item.ref)],
             tags=_passing(screen, lesson.tags),
             **blanks,
@@ -142,7 +150,7 @@ def _passing(screen: Screen, texts: list[str]) -> list[str]:
 
 def _plain(text: str) -> str:
     """As a reader would take it: no escapes, wide forms or invisible characters to hide behind."""
-    text = unquote(text)
+    text = _ESCAPED_DOT.sub(".", _STRESSED_PATH.sub(r"\2", unquote(text)))
     if text.isascii():
         return text
     visible = "".join(char for char in text if unicodedata.category(char) != "Cf")

@@ -4,6 +4,7 @@ from typing import Any
 import click
 
 from hotstove.base.errors import UsageError
+from hotstove.base.text import one_line
 from hotstove.cli.options import (
     current_store,
     evidence_option,
@@ -15,6 +16,7 @@ from hotstove.cli.options import (
 from hotstove.cli.output import print_json, say, warn
 from hotstove.cli.unsaved import shown_if_unsaved
 from hotstove.model.lesson import EVIDENCE_KINDS, parse_evidence, parse_upstream
+from hotstove.sharing import repositories
 from hotstove.store import lessons
 from hotstove.store.plugins import Plugin
 
@@ -63,7 +65,12 @@ def command(
         plugin=plugin.name if plugin else "",
     )
     with shown_if_unsaved(lesson):
-        stored, outcome = lessons.add(current_store(), lesson, time.time(), plugin.version if plugin else "")
+        store = current_store()
+        stored, outcome = lessons.add(store, lesson, time.time(), plugin.version if plugin else "")
+    if plugin:
+        repositories.remember(store, plugin)
+    if stored.lesson != one_line(text):
+        warn(f"It is stored as: {stored.lesson}")
     if outcome != "added" and stored.trigger != lesson.trigger:
         warn(f"Its trigger stays as it was; `hotstove edit {stored.id}` changes that.")
     if as_json:

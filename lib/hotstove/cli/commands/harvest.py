@@ -30,7 +30,7 @@ class Report(Struct):
     multiple=True,
     metavar="DIR",
     type=click.Path(exists=True, file_okay=False),
-    help="Also draft issues from the lessons about the plugin installed in DIR.",
+    help="Of the plugins, take only the one installed in DIR. By default, all that have lessons.",
 )
 @click.option("--no-project", is_flag=True, help="Leave AGENTS.md alone.")
 @click.option("--keep", is_flag=True, help="Link a published lesson to its issue instead of removing it.")
