@@ -29,6 +29,8 @@ def install(plan: Plan, target: Target, project: str, *, mcp: bool = False) -> d
     registration.register(plan, target, entries)
     if target.client == "claude":
         skills.install(plan, target)
+        if file := registration.silenced_by(plan, project):
+            plan.notes.append(f"No hook will run while {file} sets disableAllHooks.")
     else:
         plan.notes.append("Codex skips new hooks until you trust them: start `codex` once and accept them.")
     if mcp:
@@ -66,6 +68,13 @@ def uninstall(plan: Plan, project: str, client: str | None = None, scope: Scope 
                 f"{target.hooks_file} is shared and was not written from here, so its entries stay. "
                 "`hotstove uninstall --scope project` removes them."
             )
+    for target in record.load(plan).targets:
+        if not (client or scope) and target.scope == "user" and target.hooks_file.exists():
+            variable = "CLAUDE_CONFIG_DIR" if target.client == "claude" else "CODEX_HOME"
+            plan.notes.append(
+                f"{target.hooks_file} belongs to another {variable}, so its entries stay. "
+                "To remove them, uninstall with that one set."
+            )
 
 
 def _remove_grants(
@@ -78,12 +87,19 @@ def _remove_grants(
         grants.remove(plan, path)
 
 
-def purgeable() -> list[Path]:
+def purgeable(plan: Plan) -> list[Path]:
     """All that hotstove keeps. The code comes last, since it may be what is running."""
     folders = [paths.state_root(), os.path.dirname(paths.user_config()), paths.data_root()]
-    found = [
-        Path(folder) for folder in dict.fromkeys(folders) if os.path.isabs(folder) and os.path.lexists(folder)
-    ]
+    found = []
+    for folder in map(Path, dict.fromkeys(folders)):
+        if folder.is_absolute() and folder.is_symlink():
+            plan.notes.append(f"{folder} is a link; what it points to, {folder.resolve()}, stays.")
+            found.append(folder)
+        elif folder.is_absolute() and (checkouts := [*folder.glob(".git"), *folder.glob("*/.git")]):
+            # Such as a clone of hotstove itself, which may hold work that is nowhere else.
+            plan.notes.append(f"{checkouts[0].parent} is a git checkout, so {folder} is yours to delete.")
+        elif folder.is_absolute() and folder.exists():
+            found.append(folder)
     command = launcher.command_path()
     is_ours = command.is_file() and not command.is_symlink() and _COMMAND_MARK in command.read_bytes()
     return [command, *found] if is_ours else found

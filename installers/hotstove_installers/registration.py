@@ -72,6 +72,24 @@ def registered(plan: Plan, target: Target) -> dict[str, list[Entry]]:
     return {event: entries for event, entries in found.items() if entries}
 
 
+def in_force(project: str) -> bool:
+    """Whether a session in this project runs any of our hooks."""
+    return any(registered(Plan(), target) for target in targets.in_force(project))
+
+
+def silenced_by(plan: Plan, project: str) -> Path | None:
+    """The Claude Code settings file that turns all hooks off. The narrowest scope that says so decides."""
+    for scope in reversed(targets.SCOPES):
+        file = targets.target("claude", scope, project).hooks_file
+        try:
+            disabled = document.get(plan, file, (), dict).get("disableAllHooks")
+        except HotstoveError:
+            continue  # The client ignores such a file too.
+        if disabled is not None:
+            return file if disabled is True else None
+    return None
+
+
 def register(plan: Plan, target: Target, entries: dict[str, Entry], only: set[str] | None = None) -> None:
     """Make `entries` our only ones in a target, or only among the events in `only`."""
     present = registered(plan, target)

@@ -87,3 +87,37 @@ def test_uninstall_keeps_lessons_and_purge_leaves_nothing(cli, add, home, snapsh
     cli("uninstall", "--purge", "--scope", "user", code=2)
     cli("uninstall", "--purge")
     assert snapshot() == before
+
+
+@pytest.mark.parametrize("clone", ["hotstove", "hotstove/source"])
+def test_purge_spares_a_checkout_and_what_a_link_points_to(cli, home, tmp_path, clone):
+    work = home / ".local/share" / clone
+    (work / ".git").mkdir(parents=True)
+    dotfiles = tmp_path / "dotfiles"
+    dotfiles.mkdir()
+    (dotfiles / "config.json").write_text("{}")
+    (home / ".config").mkdir(exist_ok=True)
+    (home / ".config/hotstove").symlink_to(dotfiles)
+    said = cli("uninstall", "--purge").stdout
+    assert (work / ".git").exists() and f"{work} is a git checkout" in said
+    assert (dotfiles / "config.json").exists() and f"{dotfiles}, stays" in said
+
+
+def test_uninstall_names_the_other_profile_that_it_leaves(cli, home):
+    cli("install", env={"CLAUDE_CONFIG_DIR": str(home / "work")})
+    cli("install")
+    assert str(home / "work/settings.json") in cli("uninstall").stdout
+    assert "hotstove" in (home / "work/settings.json").read_text()
+
+
+def test_install_says_when_the_client_will_run_no_hook(cli, settings):
+    settings.write_text('{"disableAllHooks": true}')
+    assert "sets disableAllHooks" in cli("install").stdout
+
+
+def test_guard_says_when_the_hooks_are_installed_only_for_another_project(cli, add, tmp_path, monkeypatch):
+    cli("install", "--scope", "local")
+    (tmp_path / "other").mkdir()
+    monkeypatch.chdir(tmp_path / "other")
+    id = add("Pull first.", "post-tool", "--match-commands", "git push")
+    assert "once you run `hotstove install`" in cli("guard", id).stdout

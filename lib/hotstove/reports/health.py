@@ -9,8 +9,7 @@ from hotstove.base import faults, paths
 from hotstove.base.errors import HotstoveError
 from hotstove.base.folder import Folder
 from hotstove.hooks.boundary import RUNS
-from hotstove_installers import launcher, registration, targets
-from hotstove_installers.plan import Plan
+from hotstove_installers import launcher, registration
 
 State = Literal["ok", "warn", "fail"]
 
@@ -50,7 +49,7 @@ def health(project: str) -> Health:
     """`project` is the root of a checkout."""
     installed, hooks = False, []
     try:
-        installed = any(registration.registered(Plan(), target) for target in targets.in_force(project))
+        installed = registration.in_force(project)
         hooks = hook_health()
     except HotstoveError as error:
         return Health(installed, str(error), hooks)

@@ -8,7 +8,7 @@ from hotstove.base.errors import HotstoveError
 from hotstove.base.text import counted
 from hotstove.reports.health import Check, failure
 from hotstove.store import config
-from hotstove_installers import document, launcher, mcp_server, registration, stage, targets, versions
+from hotstove_installers import launcher, mcp_server, registration, stage, targets, versions
 from hotstove_installers.plan import Plan
 from hotstove_installers.registration import Entry
 from hotstove_installers.targets import Target
@@ -32,8 +32,10 @@ def setup_checks(project: str) -> Iterator[Check]:
     yield from checks or [
         Check("registration", "fail", "No client has hotstove's hooks here.", "Run `hotstove install`.")
     ]
-    if any(target.client == "claude" for target in installed):
-        yield from _silenced(plan, project)
+    if any(target.client == "claude" for target in installed) and (
+        file := registration.silenced_by(plan, project)
+    ):
+        yield Check("registration", "fail", f"{file} sets disableAllHooks.", "Remove that setting.")
     if installed:
         yield _interpreter(list(installed.values()))
     yield from _config(project)
@@ -78,20 +80,6 @@ def _mcp(plan: Plan, target: Target) -> Iterator[Check]:
     elif command:
         remedy = f"Run `{targets.install_command(target.client, target.scope)} --mcp`."
         yield Check("mcp", "fail", f"The MCP server's command, {command}, is missing.", remedy)
-
-
-def _silenced(plan: Plan, project: str) -> Iterator[Check]:
-    """The narrowest scope that sets it decides."""
-    for scope in reversed(targets.SCOPES):
-        file = targets.target("claude", scope, project).hooks_file
-        try:
-            disabled = document.get(plan, file, (), dict).get("disableAllHooks")
-        except HotstoveError:
-            continue  # The client ignores such a file too.
-        if disabled is True:
-            yield Check("registration", "fail", f"{file} sets disableAllHooks.", "Remove that setting.")
-        if disabled is not None:
-            return
 
 
 def _interpreter(registered: list[dict[str, list[Entry]]]) -> Check:

@@ -30,8 +30,10 @@ def command(id: str | None, dry_run: bool, as_json: bool) -> None:
         store.prepare()
         guards.put(store, entry, time.time())
         notes = registration.refresh()
-    if not launcher.path().exists():
+    if not (launcher.path().exists() and registration.in_force(store.project.root)):
         notes.append("It takes effect once you run `hotstove install`.")
+    elif dry_run:
+        notes.append("The PreToolUse hook would be registered, where it is not yet.")
     if as_json:
         return print_json({"id": entry["id"], "guarded": True, "dry_run": dry_run, "notes": notes})
     say(f"{'Would guard' if dry_run else 'Guarding'} {entry['id']}: {entry['text']}")

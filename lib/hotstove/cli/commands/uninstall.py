@@ -15,7 +15,7 @@ from hotstove_installers.plan import planning
 
 @click.command("uninstall")
 @click.option(
-    "--purge", is_flag=True, help="Also delete every lesson, the history, the config and the program."
+    "--purge", is_flag=True, help="Also delete all lessons, history and config, and what install.sh built."
 )
 @click.option(
     "--scope", type=click.Choice(targets.SCOPES, case_sensitive=False), help="Only from this scope."
@@ -44,7 +44,7 @@ def command(
         )
     with planning(time.time(), dry_run=dry_run) as plan:
         installation.uninstall(plan, find_project(os.getcwd()).root, client, scope)
-    doomed = installation.purgeable() if purge else []
+    doomed = installation.purgeable(plan) if purge else []
     if not dry_run:
         installation.purge(doomed)
     if as_json:
