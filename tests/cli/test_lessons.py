@@ -4,10 +4,12 @@ import os
 import stat
 from pathlib import Path
 
+import click
 import pytest
 
 from hotstove import __version__
 from hotstove.base import paths
+from hotstove.store import lessons
 from tests.support import git, stored_text
 
 ADD = ("add", "--lesson", "Pull first.", "--on", "post-tool", "--evidence", "pr:1")
@@ -80,6 +82,51 @@ def test_edit_in_an_editor(cli, add, tmp_path):
     refused = cli("edit", id, env={"EDITOR": str(editor), "EDIT": "s/Rebase/Merge/; s/- on/- no/"}, code=1)
     assert "Merge first." in refused.stdout
     assert "no terminal" in cli("edit", id, code=2).stderr
+
+
+def test_a_note_written_in_the_editor_is_kept_and_shown_next_time(cli, add):
+    id = add("Pull first.")
+    cli("edit", id, env={"EDITOR": """sh -c 'echo "Ask Ann, API_TOKEN=hunter2" >>"$0"'"""})
+    assert "Ask Ann" in stored_text() and "hunter2" not in stored_text()
+    cli("edit", id, env={"EDITOR": "grep -q Ann"})
+
+
+def test_an_edit_does_not_undo_what_changed_while_the_editor_was_open(cli, add, monkeypatch):
+    id = add("Pull first.")
+
+    def slow_editor(text, **_):
+        add("Pull first.", "session-start", "--evidence", "pr:7")
+        return text.replace("Pull", "Rebase")
+
+    monkeypatch.setattr(click, "edit", slow_editor)
+    assert "Rebase first." in cli("edit", id, env={"EDITOR": "vi"}, code=1).stdout
+    assert {"kind": "pr", "ref": "7"} in cli("show", id).json["evidence"]
+
+
+def test_the_old_words_of_a_reworded_lesson_are_a_new_lesson(cli, add):
+    cli("edit", add("Use pnpm."), "--lesson", "Use bun.")
+    assert add("Use pnpm.") == add("Use pnpm.")
+    assert [lesson["lesson"] for lesson in cli("list", "--json").json] == ["Use bun.", "Use pnpm."]
+
+
+def test_add_says_when_it_stores_other_words_than_it_was_given(cli):
+    said = cli("add", "--lesson", "Set API_TOKEN=hunter2", "--on", "post-tool", "--evidence", "pr:1").stderr
+    assert said == "It is stored as: Set API_TOKEN=[redacted]\n"
+
+
+def test_an_id_may_be_typed_in_any_case(cli, add):
+    id = add("Pull first.")
+    cli("forget", " PULL ")
+    assert f"hotstove restore {id}" in cli("show", "Pull", code=1).stderr
+
+
+def test_the_last_decision_holds_though_the_clock_was_set_back(add, store):
+    id = add("Pull first.")
+    lessons.forget(store, id, now=300)
+    lessons.restore(store, id, now=200)
+    assert not lessons.forgotten(store)
+    lessons.forget(store, id, now=100)
+    assert lessons.restore(store, id, now=0).lesson == "Pull first."
 
 
 def test_forget_and_restore(cli, add):

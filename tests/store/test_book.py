@@ -78,11 +78,44 @@ def test_an_entry_under_the_wrong_level_of_heading_is_reported(cli, path):
     assert "line 5" in cli("list").stderr
 
 
-def test_prose_beside_an_entry_survives_an_edit(cli, path):
-    path.write_text(CLEAN + "\nAsk Ann before dropping this.\n")
-    cli("edit", "pull", "--lesson", "Rebase first.")
-    assert "Ask Ann before dropping this." in path.read_text()
-    assert "Rebase first." in path.read_text()
+NOTES = """Ask Ann before dropping this.
+
+    git  pull --rebase
+
+```yaml
+## no heading
+- on: push
+```
+<!--
+- term: retired
+-->
+"""
+
+
+def test_notes_beside_an_entry_survive_edit_forget_and_restore(cli, path):
+    path.write_text(CLEAN + NOTES)
+    edited = cli("edit", "pull", "--lesson", "Rebase first.", "--json").json
+    assert (edited["trigger"]["match"]["terms"], edited["confidence"]) == ([], "established")
+    saved = path.read_text()
+    assert saved.endswith(NOTES) and "Rebase first." in saved
+    cli("forget", "pull")
+    cli("restore", "pull")
+    assert path.read_text() == saved
+
+
+def test_an_entry_that_is_commented_out_is_kept_and_is_no_lesson(cli, add, path):
+    commented = CLEAN.replace("## ", "<!--\n## ") + "-->\n"
+    path.write_text(commented)
+    add("Another.")
+    listed = cli("list", "--json")
+    assert ([lesson["lesson"] for lesson in listed.json], listed.stderr) == (["Another."], "")
+    assert path.read_text().startswith(commented)
+
+
+def test_a_comment_that_is_never_closed_hides_nothing(cli, add, path):
+    path.write_text("<!-- to do\n\n" + CLEAN)
+    add("Another.")
+    assert len(cli("list", "--json").json) == 2
 
 
 @pytest.mark.parametrize(

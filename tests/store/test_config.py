@@ -92,3 +92,10 @@ def test_every_setting_is_documented():
     page = (Path(__file__).parents[2] / "docs/configuration.md").read_text()
     documented = dict(re.findall(r"^\| `(\w+\.\w+)` \| `(.*?)` \|", page, re.MULTILINE))
     assert {name: json.loads(default) for name, default in documented.items()} == config.DEFAULTS
+
+
+def test_set_takes_json(cli):
+    assert (
+        cli("config", "set", "learn.maxinject", "2", "--json").json.items()
+        >= {"name": "learn.maxInject", "value": 2}.items()
+    )

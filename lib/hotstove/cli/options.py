@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 import click
 
+from hotstove.base.project import find_project
 from hotstove.cli.output import warn
 from hotstove.model.lesson import EVENTS, EVIDENCE_KINDS, Trigger
 from hotstove.model.trigger import build_trigger, never_fires
@@ -58,7 +59,9 @@ def trigger_options(command: F) -> F:
 
 
 def trigger_from(given: dict[str, Any], base: Trigger | None = None) -> Trigger:
-    trigger = build_trigger(given, base)
+    root = find_project(os.getcwd()).root + "/"
+    globs = [glob.removeprefix(root) for glob in given.get("match_paths") or ()]
+    trigger = build_trigger(given | {"match_paths": globs}, base)
     if warning := never_fires(trigger):
         warn(warning)
     return trigger

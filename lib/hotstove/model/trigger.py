@@ -17,7 +17,7 @@ def build_trigger(given: dict[str, Any], base: Trigger | None = None) -> Trigger
     start = base or Trigger(on=[])
     changes: dict[str, Any] = {}
     for name in ("terms", "commands", "paths", "tools"):
-        if values := [one_line(value) for value in given.get(f"match_{name}") or ()]:
+        if values := [each for value in given.get(f"match_{name}") or () for each in _meant(name, value)]:
             # In an edit, an empty value clears the category. In a new trigger it would match everything.
             if not base and not all(values):
                 raise UsageError(f"A value of --match-{name} is empty.", "Give one, or leave the option out.")
@@ -32,13 +32,29 @@ def build_trigger(given: dict[str, Any], base: Trigger | None = None) -> Trigger
     return replace(kept, on=on, budget=given.get("budget") or start.budget)
 
 
+def _meant(category: str, value: str) -> list[str]:
+    """People write these as in the client's settings: `Edit|Write`, `git push *`, `git push:*`."""
+    if category == "tools":
+        return [one_line(tool) for tool in value.replace("|", ",").split(",")]
+    line = one_line(value)
+    return [line.removesuffix(":*").removesuffix(" *") if category == "commands" else line]
+
+
 def never_fires(trigger: Trigger) -> str:
     """A warning if the match cannot hold on one of the events."""
     match = trigger.match
     silent = [event for event in trigger.on if event != "post-tool"]
     if silent and (match.commands or match.paths or match.tools or match.errors):
         return f"It will not fire on {' or '.join(silent)}: only a call has commands, paths, tools or errors."
+    if outside := [glob for glob in match.paths if glob.startswith(("~/", "../"))]:
+        return f"{outside[0]} will not match: paths are relative to the project, and inside it."
+    if listed := [value for value in match.terms + match.commands + match.paths if _is_comma_list(value)]:
+        return f"{listed[0]!r} is one value, commas and all. For several, repeat the option."
     return ""
+
+
+def _is_comma_list(value: str) -> bool:
+    return "," in value and "{" not in value
 
 
 def _check_commands(match: Match) -> None:

@@ -4,6 +4,7 @@ People edit these, so an entry is written back exactly as it was read unless it 
 """
 
 import re
+from itertools import pairwise
 from zlib import crc32
 
 import msgspec
@@ -52,14 +53,19 @@ class Book(Struct):
     def problems(self) -> list[str]:
         return list(filter(None, [self.stray, *(item.problem for item in self.entries)]))
 
-    def put(self, *lessons: Lesson) -> None:
+    def get(self, id: str) -> Entry | None:
+        return next((item for item in self.entries if item.id == id and item.lesson), None)
+
+    def put(self, *lessons: Lesson, notes: list[str] | None = None) -> None:
+        """Without `notes`, an entry keeps those that it has."""
         positions = {item.id: position for position, item in reversed(list(enumerate(self.entries)))}
         for lesson in lessons:
             position = positions.setdefault(lesson.id, len(self.entries))
             old = self.entries[position] if position < len(self.entries) else None
             if old and old.problem:
                 raise HotstoveError(old.problem, "Mend that entry first; nothing was changed.")
-            self.entries[position : position + 1] = [_written(lesson, old.notes if old else [], self.plugin)]
+            beside = notes if notes is not None else old.notes if old else []
+            self.entries[position : position + 1] = [_written(lesson, beside, self.plugin)]
 
     def remove(self, id: str) -> None:
         self.entries = [item for item in self.entries if item.id != id or item.problem]
@@ -103,13 +109,14 @@ def preamble(title: str) -> str:
 
 
 def parse_book(text: str, path: str, plugin: str = "") -> Book:
-    head, *sections = re.split(_HEADING, text)
+    starts = [heading.start() for heading in re.finditer(_HEADING, entry.masked(text))]
+    head, *sections = (text[start:end] for start, end in pairwise([0, *starts, len(text)]))
     if (stated := re.search(_FORMAT_LINE, head)) and int(stated[1]) > FORMAT:
         cause = f"{path} has format {stated[1]}, newer than this hotstove reads ({FORMAT})."
         raise Unavailable(cause, "Upgrade hotstove. The file is unchanged.")
     version = re.search(_VERSION_LINE, head)
     book = Book(plugin, re.sub(_VERSION_LINE + r"\n?", "", head), [], version[1] if version else "")
-    if stray := re.search(r"(?im)^[-*+ ]+lesson\W{0,3}:", head):
+    if stray := re.search(r"(?im)^[-*+ ]+lesson\W{0,3}:", entry.masked(head)):
         line = head.count("\n", 0, stray.start()) + 1
         book.stray = f"{path}, line {line}: this lesson is skipped. It needs a `## id` heading above it."
     line, ids = head.count("\n") + 1, set()

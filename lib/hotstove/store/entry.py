@@ -34,6 +34,8 @@ _SPELLINGS = {
 }
 _AS_RENDERED = {f"- {name}": name for name in (*_SINGLE, *_REPEATED)}
 _BULLETS = ("- ", "* ", "+ ")
+_SENTENCES = ("lesson", "failure")
+_COMMENT_OR_FENCE = r"(?ms)^ {0,3}<!--(?:(?!<!--).)*?-->|^```[^`\n]*\n.*?^```"
 
 
 class Typo(Exception):
@@ -94,28 +96,38 @@ def parse(id: str, text: str, plugin: str = "") -> tuple[Lesson, list[str]]:
         raise Typo(0, f"Its {where.strip('`').rpartition('.')[2]} is wrong: {problem}.") from error
 
 
+def masked(text: str) -> str:
+    """With comments and fenced code turned into `>`, so that nothing in them is a heading or a field."""
+    if "<!--" not in text and "```" not in text:
+        return text
+    return re.sub(_COMMENT_OR_FENCE, lambda block: re.sub(".", ">", block[0]), text)
+
+
 def _fields(text: str) -> tuple[dict[str, list[str]], list[str]]:
     fields: dict[str, list[str]] = {}
     notes: list[str] = []
-    last: list[str] | None = None
-    for number, line in enumerate(text.split("\n")[1:], 1):
-        line = " ".join(line.split())
+    last = ""  # The field that the next line may continue.
+    lines = zip(text.split("\n")[1:], masked(text).split("\n")[1:], strict=True)
+    for number, (written, visible) in enumerate(lines, 1):
+        line = " ".join(visible.split())
+        wraps = last and (last in _SENTENCES or written[:1].isspace())
         name, value = _field(line) if line else (None, "")
         if name:
             if name in _SINGLE and name in fields:
                 raise Typo(number, f"`{name}` is given twice.")
-            last = fields.setdefault(name, [])
-            last.append(value)
+            fields.setdefault(last := name, []).append(value)
         elif line.startswith(_BULLETS):
             typed = line[2:].partition(":")[0]
             raise Typo(
                 number, f"{typed[:40]!r} is no field. Fields are {', '.join(_SINGLE[:2] + _REPEATED)}, ..."
             )
-        elif line and last is not None and not line.startswith(("#", ">", "<!--")):
-            last[-1] = f"{last[-1]} {line}".strip()  # Markdown lets a bullet wrap.
+        elif line and wraps and not line.startswith(("#", ">", "<!--")):
+            fields[last][-1] = f"{fields[last][-1]} {line}".strip()
         else:
-            last = None
-            notes += [line] if line else []
+            last = ""
+            notes += [written] if line or notes else []
+    while notes and not notes[-1].strip():
+        notes.pop()
     return {name: kept for name, values in fields.items() if (kept := list(filter(None, values)))}, notes
 
 

@@ -1,6 +1,7 @@
 """The one list of lessons that users see, and the ways to change it."""
 
 from contextlib import nullcontext
+from itertools import count
 from typing import Any, Literal
 
 import msgspec
@@ -8,6 +9,7 @@ from msgspec.structs import replace
 
 from hotstove import __version__
 from hotstove.base.errors import HotstoveError
+from hotstove.base.text import fold
 from hotstove.model.lesson import CONFIDENCES, Lesson, Trigger, lesson_id, lesson_line, with_evidence, wording
 from hotstove.store import Store, decisions, mined
 from hotstove.store.book import Book, read_book, shelves, write_book
@@ -54,8 +56,10 @@ def find(store: Store, id: str, plugin: str | None = None) -> Lesson:
     lessons, problems = survey(store, retired=True)
     by_id = {lesson.id: lesson for lesson in lessons if plugin in (None, lesson.plugin)}
     if id not in by_id:
-        if id in forgotten(store):
-            raise HotstoveError(f"The lesson {id} was forgotten.", f"`hotstove restore {id}` brings it back.")
+        gone = _beginning(id, list(forgotten(store)))
+        if id in gone or (len(gone) == 1 and not _beginning(id, list(by_id))):
+            remedy = f"`hotstove restore {gone[0]}` brings it back."
+            raise HotstoveError(f"The lesson {gone[0]} was forgotten.", remedy)
         if broken := [problem for problem in problems if repr(id) in problem]:
             raise HotstoveError(broken[0], "Mend it in an editor.")
     return by_id[_complete(id, list(by_id), "`hotstove list` shows every id.")]
@@ -81,7 +85,8 @@ def add_many(
         by_name = {name: lesson for lesson in known for name in (lesson.id, wording(lesson.lesson))}
         version, profile = plugin_version or __version__, store.profile
         written, results = {lesson.id for lesson in book.lessons}, []
-        for lesson in lessons:
+        for given in lessons:
+            lesson = _with_free_id(given, by_name)
             old = by_name.get(wording(lesson.lesson)) or by_name.get(lesson.id)
             new = _merged(old, lesson) if old else _stamped(lesson, version, profile)
             results.append((new, old))
@@ -92,20 +97,20 @@ def add_many(
         if changed and not dry_run:
             write_book(store, book)
             if revived := changed.keys() & forgotten(store).keys():
-                decisions.record(store, *(Decision("restore", id, now) for id in sorted(revived)))
+                _decide(store, "restore", sorted(revived), now)
     stored = {lesson.id: lesson for lesson in book.lessons}
     return [(stored[new.id], _outcome(old, stored[new.id])) for new, old in results]
 
 
-def update(store: Store, lesson: Lesson) -> Lesson:
-    """Replace the lesson with this id. A mined one moves into lessons.md."""
+def update(store: Store, lesson: Lesson, notes: list[str] | None = None) -> Lesson:
+    """Replace the lesson with this id, and its notes if given. A mined one moves into lessons.md."""
     with store.lock():
         old = find(store, lesson.id, lesson.plugin)
         book = read_book(store, lesson.plugin)
         # `proven` is read from the lesson's effect, and would outlast it if it were written down.
         if lesson.confidence == "proven" and mined.standings(store).get(lesson.id) == "proven":
             lesson = replace(lesson, confidence="established")
-        book.put(replace(lesson, authored_version=old.authored_version or __version__))
+        book.put(replace(lesson, authored_version=old.authored_version or __version__), notes=notes)
         write_book(store, book)
     return next(stored for stored in book.lessons if stored.id == lesson.id)
 
@@ -114,10 +119,11 @@ def forget(store: Store, id: str, now: float, plugin: str | None = None) -> Less
     with store.lock():
         lesson = find(store, id, plugin)
         book = read_book(store, lesson.plugin)
-        written = next((each for each in book.lessons if each.id == lesson.id), None)
+        written = book.get(lesson.id)
         # The journal comes first, since `restore` needs what the book is about to lose.
-        detail = {"lesson": msgspec.to_builtins(written or lesson), "written": written is not None}
-        decisions.record(store, Decision("forget", lesson.id, now, detail))
+        kept = msgspec.to_builtins(written.lesson if written else lesson)
+        notes = written.notes if written else []
+        _decide(store, "forget", [lesson.id], now, lesson=kept, written=written is not None, notes=notes)
         if written:
             book.remove(lesson.id)
             write_book(store, book)
@@ -132,9 +138,10 @@ def restore(store: Store, id: str, now: float, plugin: str | None = None) -> Les
         lesson = msgspec.convert(decision.detail["lesson"], Lesson)
         if decision.detail.get("written") or all(each.id != lesson.id for each in mined.kept(store)):
             book = read_book(store, lesson.plugin)
-            book.put(lesson)
-            write_book(store, book)
-        decisions.record(store, Decision("restore", lesson.id, now))
+            if not book.get(lesson.id):  # One that was written in again by hand is newer.
+                book.put(lesson, notes=decision.detail.get("notes"))
+                write_book(store, book)
+        _decide(store, "restore", [lesson.id], now)
     return lesson
 
 
@@ -142,6 +149,19 @@ def forgotten(store: Store) -> dict[str, Decision]:
     """By lesson id. Each decision's detail holds the `lesson` as it was."""
     latest = {each.id: each for each in decisions.read(store) if each.action in ("forget", "restore")}
     return {id: decision for id, decision in latest.items() if decision.action == "forget"}
+
+
+def _decide(store: Store, action: str, ids: list[str], now: float, **detail: Any) -> None:
+    """Dated no earlier than the decision that it undoes, since a clock can be set back."""
+    latest = {each.id: each.time for each in decisions.read(store)}
+    decisions.record(store, *(Decision(action, id, max(now, latest.get(id, now)), detail) for id in ids))
+
+
+def _with_free_id(lesson: Lesson, by_name: dict[str, Lesson]) -> Lesson:
+    """A reworded lesson keeps its id. Someone who then types the old words means another lesson."""
+    if lesson.source != "manual" or lesson.id not in by_name or wording(lesson.lesson) in by_name:
+        return lesson
+    return replace(lesson, id=next(id for n in count(2) if (id := f"{lesson.id}-{n}") not in by_name))
 
 
 def _stamped(lesson: Lesson, version: str, profile: str) -> Lesson:
@@ -168,8 +188,16 @@ def _outcome(old: Lesson | None, new: Lesson) -> Outcome:
     return "added" if old is None else "unchanged" if old == new else "merged"
 
 
+def _beginning(start: str, ids: list[str]) -> list[str]:
+    if start in ids:
+        return [start]
+    typed = fold(start.strip())
+    begun = [id for id in ids if typed and fold(id).startswith(typed)]
+    return [id for id in begun if fold(id) == typed] or begun
+
+
 def _complete(start: str, ids: list[str], remedy: str) -> str:
-    matches = [start] if start in ids else [id for id in ids if start and id.startswith(start)]
+    matches = _beginning(start, ids)
     if len(matches) > 1:
         raise HotstoveError(f"{start!r} begins {len(matches)} ids.", f"Give one of {', '.join(matches[:5])}.")
     if not matches:

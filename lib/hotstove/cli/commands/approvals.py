@@ -8,9 +8,10 @@ from hotstove.friction import FrictionOff, enabled, permissions
 @click.command("approvals")
 @json_option
 def command(as_json: bool) -> None:
-    """Count the commands that needed your decision, and suggest allow rules.
+    """Count the commands that needed your decision.
 
-    Counted while friction.enabled is set. No rule is ever added for you.
+    Each comes with the narrow allow rule that you could add; none is ever added for you. They are counted
+    while friction.enabled is set.
     """
     store = current_store()
     found = permissions.approvals(store)

@@ -44,24 +44,28 @@ def get(name: str | None, as_json: bool) -> None:
     "--project", is_flag=True, help="Write this project's .hotstove.json, not your own configuration."
 )
 @dry_run_option
-def set_(name: str, value: str, project: bool, dry_run: bool) -> None:
+@json_option
+def set_(name: str, value: str, project: bool, dry_run: bool, as_json: bool) -> None:
     """Change a setting. A list is JSON, or separated by commas."""
     root = find_project(os.getcwd()).root
     name = config.setting_name(name)
     parsed = config.parse_value(name, value)
     path = paths.project_config(root) if project else paths.user_config()
-    summary = f"{name} = {json.dumps(_shown(name, parsed))} in {path}"
     if dry_run:
         config.with_setting(path, name, parsed)
-        say(f"Would set {summary}")
+    else:
+        config.save_setting(path, name, parsed)
+    if as_json:
+        print_json({"name": name, "value": _shown(name, parsed), "file": path, "dry_run": dry_run})
+    else:
+        say(f"{'Would set' if dry_run else 'Set'} {name} = {json.dumps(_shown(name, parsed))} in {path}")
+    if dry_run:
         return
-    config.save_setting(path, name, parsed)
-    say(f"Set {summary}")
     if config.flatten(config.load(root)[0])[name] != parsed:
         warn(f"{paths.project_config(root)} overrides it in this project.")
     if name == "friction.enabled":
         for line in registration.refresh():
-            say(line)
+            (warn if as_json else say)(line)
 
 
 def _shown(name: str, value: object) -> object:

@@ -6,7 +6,7 @@ import click
 from msgspec.structs import replace
 
 from hotstove.base.errors import HotstoveError, UsageError
-from hotstove.base.redact import scrub
+from hotstove.base.redact import scrub, scrub_all
 from hotstove.cli.options import (
     current_store,
     evidence_option,
@@ -16,6 +16,7 @@ from hotstove.cli.options import (
     trigger_options,
 )
 from hotstove.cli.output import at_terminal, print_json, say, warn
+from hotstove.cli.triggers import is_given
 from hotstove.cli.unsaved import shown_if_unsaved
 from hotstove.model.lesson import (
     CONFIDENCES,
@@ -26,7 +27,8 @@ from hotstove.model.lesson import (
     with_evidence,
 )
 from hotstove.recall import guarding
-from hotstove.store import entry, guards, lessons
+from hotstove.store import Store, entry, guards, lessons
+from hotstove.store.book import Entry, read_book
 from hotstove.store.plugins import Plugin
 from hotstove_installers import registration
 
@@ -49,18 +51,28 @@ def command(id: str, plugin: Plugin | None, as_json: bool, **given: Any) -> None
     """
     store = current_store()
     lesson = lessons.find(store, id, plugin.name if plugin else None)
-    has_options = any(value not in (None, ()) for value in given.values())
-    edited = _by_options(lesson, given) if has_options else _in_editor(lesson)
-    with shown_if_unsaved(edited or lesson):
-        stored = lessons.update(store, edited) if edited else lesson
+    before = read_book(store, lesson.plugin).get(lesson.id)
+    notes = before.notes if before else []
+    edit = (_by_options(lesson, given), notes) if is_given(given) else _in_editor(lesson, notes)
+    stored = _save(store, before, *edit) if edit else lesson
     if stored.id in guards.read(store):
         guarding.follow(store, stored, time.time())
+        if stored.id not in guards.read(store):
+            warn("Its guard is removed, since nothing in its trigger picks out a call now.")
         for line in registration.refresh():
             warn(line)
     if as_json:
         print_json(stored)
     else:
-        say(f"Saved {stored.id}." if edited else "Nothing changed.")
+        say(f"Saved {stored.id}." if edit else "Nothing changed.")
+
+
+def _save(store: Store, before: Entry | None, edited: Lesson, notes: list[str]) -> Lesson:
+    with shown_if_unsaved(edited), store.lock():
+        now_there = read_book(store, edited.plugin).get(edited.id)
+        if (now_there and now_there.lesson) != (before and before.lesson):
+            raise HotstoveError(f"{edited.id} changed meanwhile.", "Edit it again.")
+        return lessons.update(store, edited, None if before and notes == before.notes else scrub_all(notes))
 
 
 def _by_options(lesson: Lesson, given: dict[str, Any]) -> Lesson:
@@ -76,15 +88,15 @@ def _by_options(lesson: Lesson, given: dict[str, Any]) -> Lesson:
     return replace(lesson, trigger=trigger_from(given, lesson.trigger), **changes)
 
 
-def _in_editor(lesson: Lesson) -> Lesson | None:
+def _in_editor(lesson: Lesson, notes: list[str]) -> tuple[Lesson, list[str]] | None:
     if not (at_terminal() or os.environ.get("VISUAL") or os.environ.get("EDITOR")):
         raise UsageError("There is no terminal to open an editor in.", "Give --lesson or another option.")
-    before = entry.render(lesson, [])
+    before = entry.render(lesson, notes)
     text = click.edit(before, extension=".md", require_save=False)
     if not text or not text.strip() or text == before:
         return None
     try:
-        return entry.parse(lesson.id, text.lstrip("\ufeff\n"), lesson.plugin)[0]
+        return entry.parse(lesson.id, text.lstrip("\ufeff\n"), lesson.plugin)
     except entry.Typo as typo:
         say(scrub(text))
         raise HotstoveError(f"The edit, shown above, was not saved. {typo}", "Edit it again.") from typo
