@@ -1,7 +1,9 @@
-"""Size limits that more than one module enforces. docs/storage.md lists them."""
+"""Units, and the size limits that more than one module enforces. docs/storage.md lists them."""
 
 KB = 1024
 MB = 1024 * KB
+DAY = 86400
+WEEK = 7 * DAY
 
 PAYLOAD_BYTES = 16 * MB
 TRANSCRIPT_LINE_BYTES = 8 * MB

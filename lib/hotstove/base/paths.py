@@ -41,6 +41,11 @@ def switched_off(variable: str = "HOTSTOVE") -> bool:
     return os.environ.get(variable, "").strip().lower() in ("off", "0", "false")
 
 
+def portable(path: str) -> str:
+    """One spelling for `D:\\x`, `D:/x` and Git Bash's `/d/x`."""
+    return f"/{path[0].lower()}{path[2:]}".replace("\\", "/") if path[1:3] in (":\\", ":/") else path
+
+
 def relative_to(path: str, root: str) -> str:
     """With forward slashes, and unchanged when outside `root`. Either may be a Windows path."""
     path, root = path.replace("\\", "/"), root.replace("\\", "/").rstrip("/")

@@ -1,6 +1,6 @@
 """What a command line asks git to do to the working tree."""
 
-from hotstove.detectors._trail import portable
+from hotstove.base.paths import portable
 from hotstove.shell.commands import joined
 from hotstove.shell.steps import steps
 

@@ -5,9 +5,9 @@ The revert detector and the live watch share this, so it keeps to what a tool ho
 
 from __future__ import annotations
 
-from _blake2 import blake2b  # hashlib would also load OpenSSL.
+from zlib import crc32
 
-from hotstove.base.paths import relative_to
+from hotstove.base.paths import portable, relative_to
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -90,11 +90,6 @@ def inside(path: str, root: str) -> str:
     return "" if relative.startswith(("/", "../")) else relative
 
 
-def portable(path: str) -> str:
-    """One spelling for `D:\\x`, `D:/x` and Git Bash's `/d/x`."""
-    return f"/{path[0].lower()}{path[2:]}".replace("\\", "/") if path[1:3] in (":\\", ":/") else path
-
-
 def _undoes(earlier: list[Row], row: Row) -> str:
     if not earlier:
         return ""
@@ -135,7 +130,7 @@ def _covers(pathspec: str, path: str) -> bool:
 
 
 def _digest(text: str | None) -> int:
-    """A number, which the secret gate need not read."""
+    """Length and checksum as one number, which the secret gate need not read."""
     if text is None:
         return 0
-    return int.from_bytes(blake2b(text.encode("utf-8", "surrogatepass"), digest_size=6).digest())
+    return (len(text) + 1) << 32 | crc32(text.encode("utf-8", "surrogatepass"))

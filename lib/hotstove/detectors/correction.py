@@ -1,5 +1,7 @@
 """A person's standing instructions, and what they said when rejecting a call."""
 
+from itertools import pairwise
+
 from hotstove.base.fnv import fnv1a
 from hotstove.base.limits import LINE_CHARS
 from hotstove.base.redact import scrub
@@ -10,13 +12,14 @@ from hotstove.model.lesson import Evidence, Trigger
 
 NEEDS_A_READER = True
 # A prompt with none of these holds no rule, and spares Stop the compiling of patterns.
-_CUES = (
+_CUE_WORDS = (
     "always|never|ever|don|dont|do not|shouldn|not allowed|use|uses|using|prefer|rather|stop|quit|avoid|no"
     "|nope|remember|in mind|future|going forward|moving forward|now on|here on|next time|rule|convention"
     "|in general|policy|every|each|whenever|any time|before|after|when you|when we|when writing|when adding"
     "|when editing|must|told you|not in|not with|better not|instead|this repo|this project|this codebase"
     "|only|we squash|we deploy|should not"
 )
+_CUES = frozenset(_CUE_WORDS.split("|"))
 
 
 def detect(events: list[AnyEvent], memo: bytes | None) -> tuple[list[Finding], object]:
@@ -32,8 +35,8 @@ def detect(events: list[AnyEvent], memo: bytes | None) -> tuple[list[Finding], o
 
 
 def _has_a_cue(text: str) -> bool:
-    spaced = f" {' '.join(words(text.lower()))} "
-    return any(f" {cue} " in spaced for cue in _CUES.split("|"))
+    said = words(text.lower())
+    return not _CUES.isdisjoint([*said, *map(" ".join, pairwise(said))])
 
 
 def _from_feedback(call: Call) -> list[Finding]:

@@ -1,6 +1,7 @@
 """Rounds of feedback, or of failing gate runs, before the work passes."""
 
 from hotstove.base.fnv import fnv1a
+from hotstove.base.limits import WEEK
 from hotstove.base.text import counted
 from hotstove.friction import agents, state
 from hotstove.friction.agents import Agent, Session
@@ -9,7 +10,6 @@ from hotstove.friction.state import Kept
 from hotstove.outcomes.gates import GateRun
 from hotstove.store import Store
 
-_WEEK = 7 * 86400
 _ROUTINE_BULLETS = 4
 _LAST_BULLET = " (routine by now: more of these within the week are only in `hotstove friction --json`)"
 
@@ -79,7 +79,7 @@ def close(store: Store, streak: Streak, time: float, passed: bool, now: float) -
 
 def _repeated(store: Store, entry: Entry) -> int:
     week = state.get(store, Routine, key := fnv1a(entry.title))
-    if not week or abs(entry.time - week.start) >= _WEEK:
+    if not week or abs(entry.time - week.start) >= WEEK:
         week = Routine(key=key, start=entry.time)
     week.times += 1
     state.put(store, week)

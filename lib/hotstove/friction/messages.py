@@ -7,8 +7,9 @@ import msgspec
 from msgspec import Meta, Struct
 
 from hotstove.base.errors import UsageError
+from hotstove.base.limits import WEEK
 
-INTENT_SECONDS = 7 * 86400
+INTENT_SECONDS = WEEK
 _DEPTH = 16
 Name = Annotated[str, Meta(max_length=128)]
 Path = Annotated[str, Meta(min_length=1, max_length=1024)]

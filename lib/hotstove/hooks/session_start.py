@@ -28,11 +28,11 @@ def handle(store: Store, moment: Moment, now: float) -> Answer | None:
                 answers.append(answer)
                 room -= size
     if TERM in index.families(SESSION_START):
-        from hotstove.memory.observations import previous_summary
+        moment.text = f"{store.project.label} {store.project.branch}"
+        with Isolated("observations"):
+            from hotstove.memory.observations import previous_summary
 
-        moment.text = (
-            f"{store.project.label} {store.project.branch} {previous_summary(store, moment.session)}"
-        )
+            moment.text += " " + previous_summary(store, moment.session)
     # Last, so that a lesson is not spent on an answer that a fault then prevents.
     contexts = [as_context(deliver(store, index, moment, now)), *(answer.context for answer in answers)]
     messages = [answer.message for answer in answers]

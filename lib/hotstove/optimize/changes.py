@@ -13,6 +13,7 @@ from msgspec import Struct
 from hotstove.base.errors import HotstoveError
 from hotstove.base.fnv import fnv1a
 from hotstove.base.folder import Folder, Lock
+from hotstove.base.limits import DAY, WEEK
 from hotstove.base.redact import scrub_all
 from hotstove.base.text import counted, fold
 from hotstove.optimize import agent_file
@@ -20,7 +21,6 @@ from hotstove.optimize.agent_file import AgentFile
 from hotstove.optimize.proposal import Proposal
 from hotstove.store import Store
 
-WEEK = 7 * 86400
 BACKUPS = 5
 _HISTORY = "history.json"
 _HISTORY_ROWS = 200
@@ -92,7 +92,7 @@ def check_wait(store: Store, file: AgentFile, now: float) -> None:
     if left := wait(store, file.name, now):
         raise HotstoveError(
             f"{file.name} was patched less than 7 days ago.",
-            f"Try again in {counted(int(-(-left // 86400)), 'day')}, once its runs show the effect.",
+            f"Try again in {counted(int(-(-left // DAY)), 'day')}, once its runs show the effect.",
         )
 
 

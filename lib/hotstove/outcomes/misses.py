@@ -5,13 +5,14 @@ from collections import Counter
 
 from msgspec import Struct
 
+from hotstove.base.limits import DAY
 from hotstove.model.events import Call
 from hotstove.model.stretch import Stretch
 from hotstove.store import Store
 from hotstove.store.caps import keep_last
 
 NOTICE_AT = 5
-_WINDOW = 30 * 86400
+_WINDOW = 30 * DAY
 _WATCHED_CALLS = 10
 _ROWS = 10_000
 _FAILED = ("failed", "timeout", "invalid")

@@ -4,9 +4,10 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+from hotstove.base.limits import DAY
 from hotstove.store import Store
 
-WINDOW = 30 * 86400
+WINDOW = 30 * DAY
 _BOOST_NEEDS = 3
 _FLAT = 0.05
 # ?1 and ?2 are where the last 30 days, and the 30 before them, begin.

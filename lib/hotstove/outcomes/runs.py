@@ -5,6 +5,7 @@ import os
 from msgspec import Struct
 
 from hotstove.base.errors import UsageError
+from hotstove.base.limits import DAY
 from hotstove.base.text import one_line
 from hotstove.store import Store
 from hotstove.store.caps import keep_last
@@ -12,7 +13,7 @@ from hotstove.store.caps import keep_last
 ROWS_PER_ROLE = 10_000
 NAME_CHARS = 128
 _ROWS = 200_000
-_LONGEST_SECONDS = 365 * 86400
+_LONGEST_SECONDS = 365 * DAY
 
 
 class Outcome(Struct, kw_only=True):

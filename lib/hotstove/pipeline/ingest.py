@@ -7,12 +7,12 @@ from zlib import crc32
 import msgspec
 
 from hotstove.base.fnv import fnv1a
+from hotstove.base.limits import WEEK
 from hotstove.clients import reader
 from hotstove.model.events import AnyEvent
 from hotstove.pipeline import digest
 from hotstove.store import Store
 
-_DAY = 86400
 _SEEN_EVENTS = 2_000_000
 _EVENT_WEIGHT = 4096  # An event costs about as much time as this many bytes of transcript.
 _CURSORS = 100_000
@@ -94,7 +94,7 @@ def _key(event: AnyEvent) -> int:
 
 def prune(store: Store, now: float) -> None:
     history = store.history
-    history.write("DELETE FROM memos WHERE updated < ?", now - 7 * _DAY)
+    history.write("DELETE FROM memos WHERE updated < ?", now - WEEK)
     newest_dropped = "SELECT event FROM seen ORDER BY event DESC LIMIT 1 OFFSET ?"
     history.write(f"DELETE FROM seen WHERE event <= ({newest_dropped})", _SEEN_EVENTS)
     dropped = "SELECT transcript FROM cursors ORDER BY updated DESC LIMIT -1 OFFSET ?"

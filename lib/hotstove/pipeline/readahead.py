@@ -5,9 +5,9 @@ The two halves of a scan cost about the same, so on a large history this nearly 
 
 import gc
 import os
-import subprocess
 import sys
 from collections.abc import Iterator
+from subprocess import PIPE, Popen
 
 from msgspec import msgpack
 
@@ -41,8 +41,8 @@ def _read(jobs: list[Job]) -> Iterator[list[Piece]]:
 def _from_a_process(jobs: list[Job]) -> Iterator[list[Piece]]:
     argv = [sys.executable, "-P", "-m", __name__]
     # In a session of its own, so that Ctrl-C is the parent's to report. It ends when its pipe closes.
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    with subprocess.Popen(argv, start_new_session=True, **pipes) as child:  # type: ignore[call-overload]
+    with Popen(argv, stdin=PIPE, stdout=PIPE, stderr=PIPE, start_new_session=True) as child:
+        assert child.stdin and child.stdout and child.stderr
         child.stdin.write(msgpack.encode(jobs))
         child.stdin.close()
         while length := int.from_bytes(child.stdout.read(_LENGTH_BYTES)):

@@ -6,7 +6,7 @@ import os
 
 from hotstove.base import paths, quickjson
 from hotstove.base.fnv import fnv1a
-from hotstove.base.limits import KB
+from hotstove.base.limits import KB, WEEK
 from hotstove.base.redact import scrub_all
 from hotstove.store import WATCH, Store
 
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 EVERY_SESSION = ""
-_LIFETIME = 7 * 86400
+_LIFETIME = WEEK
 
 
 def write(store: Store, session: str, pid: int, now: float) -> None:

@@ -4,30 +4,33 @@ import os
 
 from hotstove.base import paths
 from hotstove.base.folder import Folder
+from hotstove.base.limits import DAY, WEEK
+from hotstove.mining import ledger
 from hotstove.model.moment import Moment
 from hotstove.pipeline import ingest
 from hotstove.recall.index import INDEXES
 from hotstove.store import Store, checkouts, findings
+from hotstove.store.caps import is_due
 from hotstove.store.journal import SESSIONS
 
-_DAY = 86400
 _LAST_RUN = "housekept"
 _FILES_PER_RUN = 2000
 _CHECKOUTS = 5000
 
 
 def closing(store: Store, moment: Moment, now: float) -> str:
-    last = store.folder.modified(_LAST_RUN)
-    if last is not None and abs(now - last) < _DAY:
+    if not is_due(store, _LAST_RUN, now, DAY):
         return ""
+    is_new = store.folder.modified(_LAST_RUN) is None
     store.folder.touch(_LAST_RUN, now)
     for folder in (store.folder / SESSIONS, store.folder / INDEXES):
-        _expire(folder, folder.names(), now - 7 * _DAY)
-    _expire(store.folder, [name for name in store.folder.names() if name.endswith(".tmp")], now - _DAY)
-    if last is not None:
+        _expire(folder, folder.names(), now - WEEK)
+    _expire(store.folder, [name for name in store.folder.names() if name.endswith(".tmp")], now - DAY)
+    if not is_new:
         with store.history.transaction():
             ingest.prune(store, now)
             findings.prune(store)
+            ledger.prune(store)
         _drop_markers()
     return ""
 
