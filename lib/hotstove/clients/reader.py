@@ -1,6 +1,5 @@
 """The one transcript reader: incremental, tolerant, and bounded in memory."""
 
-import importlib
 import os
 from collections.abc import Iterator
 from functools import cache
@@ -12,6 +11,7 @@ from hotstove.base.discovery import module_names
 from hotstove.base.fnv import fnv1a
 from hotstove.base.limits import KB, MB, TRANSCRIPT_LINE_BYTES
 from hotstove.base.text import encodable
+from hotstove.clients import adapter
 from hotstove.model.events import AnyEvent
 
 BATCH_BYTES = 4 * MB
@@ -28,7 +28,7 @@ class Parser(Protocol):
 
 
 class Records(Protocol):
-    """What a client's `records` module defines."""
+    """What a client defines for its transcripts."""
 
     Parser: type[Parser]
 
@@ -53,7 +53,7 @@ class Batch(Struct):
 
 
 def records(client: str) -> Records:
-    return cast(Records, importlib.import_module(f"hotstove.clients.{client}.records"))
+    return cast(Records, adapter(client, "records"))
 
 
 @cache

@@ -12,6 +12,7 @@ from hotstove.base.errors import HotstoveError
 from hotstove.base.folder import Folder
 from hotstove.base.limits import MB, PAYLOAD_BYTES
 from hotstove.base.project import find_project
+from hotstove.clients import adapter
 from hotstove.store import HOOK_PATIENCE, check_root, open_store
 
 TYPE_CHECKING = False
@@ -55,8 +56,8 @@ def run(hook: str) -> NoReturn:
             left = _CPU_SECONDS.get(hook, _WALL_SECONDS) - time.process_time()
             _signal.setitimer(_signal.ITIMER_PROF, max(left, 0.01))
             client = sys.argv[1] if len(sys.argv) > 1 else "claude"
-            adapter = __import__(f"hotstove.clients.{client}.payloads", fromlist=["moment"])
-            moment = adapter.moment(_payload())
+            payloads = adapter(client, "payloads")
+            moment = payloads.moment(_payload())
             moment.client = client
             _signal.setitimer(_signal.ITIMER_REAL, _WALL_SECONDS)
             directory = project_directory(client) or moment.cwd or os.getcwd()
@@ -65,7 +66,7 @@ def run(hook: str) -> NoReturn:
             Folder(paths.state_root(), RUNS).touch(hook, now)
             handle: Handler = __import__(f"hotstove.hooks.{hook}", fromlist=["handle"]).handle
             answer = handle(store, moment, now)
-            if reply := answer and adapter.reply(moment, answer):
+            if reply := answer and payloads.reply(moment, answer):
                 _signal.setitimer(_signal.ITIMER_PROF, 0)
                 sys.stdout.buffer.write(quickjson.dumps(reply).encode() + b"\n")
                 sys.stdout.buffer.flush()
