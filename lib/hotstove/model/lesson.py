@@ -10,7 +10,7 @@ from hotstove.base.errors import UsageError
 from hotstove.base.fnv import fnv1a
 from hotstove.base.limits import EVIDENCE_PER_LESSON, LINE_CHARS
 from hotstove.base.redact import scrub
-from hotstove.base.text import fold, one_line, words
+from hotstove.base.text import fold, in_word, one_line
 
 On = Literal["session-start", "prompt-submit", "post-tool"]
 Confidence = Literal["tentative", "established", "proven"]
@@ -47,9 +47,8 @@ class Trigger(Struct, kw_only=True):
     # A mined lesson has cues (see recall.mined) in place of `match`.
     returns: list[str] = []  # Its failure is happening again.
     precursors: list[str] = []  # Its mistake usually comes next.
-    attempts: list[
-        str
-    ] = []  # Marks of a command about to make its mistake; a leading ! is one that it lacks.
+    # Marks of a command that is about to make its mistake; a leading ! is one that it lacks.
+    attempts: list[str] = []
 
 
 class Lesson(Struct, kw_only=True):
@@ -75,7 +74,8 @@ class Lesson(Struct, kw_only=True):
 
 def lesson_id(text: str) -> str:
     """Readable, and the same for the same wording on every machine."""
-    readable = "-".join(words(fold(text))[:5])[:32].strip("-") or "lesson"
+    kept = "".join(char if char.isalnum() or in_word(char) else " " for char in fold(text))
+    readable = "-".join(kept.split()[:5])[:32].strip("-") or "lesson"
     # Forty bits, since many lessons may begin with the same words.
     digest = int(fnv1a(wording(text)), 16)
     digest ^= digest >> 24
