@@ -13,7 +13,7 @@ from hotstove.base import paths, quickjson
 from hotstove.base.fnv import fnv1a
 from hotstove.base.limits import KB
 from hotstove.recall.matching import keys_in
-from hotstove.store import LESSONS, PLUGINS, REVISION, WATCH, Store
+from hotstove.store import DECISIONS, LESSONS, PLUGINS, REVISION, WATCH, Store
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -86,7 +86,7 @@ def sources(store: Store) -> list[str]:
     return [
         paths.user_config(),
         paths.project_config(store.project.root),
-        *[store.folder.file(name) for name in (LESSONS, REVISION, WATCH, PLUGINS, "decisions.jsonl")],
+        *[store.folder.file(name) for name in (LESSONS, REVISION, WATCH, PLUGINS, DECISIONS)],
         *[plugins.file(name) for name in plugins.names() if name.endswith(".md")],
     ]
 

@@ -13,7 +13,17 @@ from hotstove.outcomes import misses
 from hotstove.recall.guarding import is_current
 from hotstove.recall.index import INDEXES, index_name
 from hotstove.reports.health import Check, failure
-from hotstove.store import Store, check_root, damage, decisions, guards, lessons, open_store, project_folder
+from hotstove.store import (
+    DECISIONS,
+    Store,
+    check_root,
+    damage,
+    decisions,
+    guards,
+    lessons,
+    open_store,
+    project_folder,
+)
 from hotstove.store.history import DATABASE
 from hotstove_installers import grants
 
@@ -92,9 +102,9 @@ def _contents(store: Store, now: float) -> Iterator[Check]:
     listed, problems = lessons.survey(store, retired=True)
     yield Check("store", "ok", f"{counted(len(listed), 'lesson')} in {store.folder.path}")
     yield from (Check("lessons", "fail", problem, "Mend it in an editor.") for problem in problems)
-    lines = (store.folder.read(decisions.DECISIONS) or b"").split(b"\n")
+    lines = (store.folder.read(DECISIONS) or b"").split(b"\n")
     if unreadable := len([line for line in lines if line.strip()]) - len(decisions.read(store)):
-        detail = f"{store.folder.file(decisions.DECISIONS)} has {counted(unreadable, 'unreadable line')}."
+        detail = f"{store.folder.file(DECISIONS)} has {counted(unreadable, 'unreadable line')}."
         yield Check("store", "warn", detail, "If a forgotten lesson has come back, forget it again.")
     if skipped := store.history.get("skipped-lines", int):
         yield Check("transcripts", "ok", f"{counted(skipped, 'unreadable or oversized line')} skipped so far")

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from hotstove.store.history import History
 
 LESSONS = "lessons.md"
+DECISIONS = "decisions.jsonl"
 PLUGINS = "plugins"
 WATCH = "watch"
 REVISION = "revision"

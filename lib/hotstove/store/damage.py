@@ -11,9 +11,8 @@ import msgspec
 from hotstove.base import faults, paths
 from hotstove.base.errors import HotstoveError, Unavailable
 from hotstove.base.folder import Folder, explain
-from hotstove.store import LESSONS, PLUGINS, REVISION, WATCH, Store, guards, mined
+from hotstove.store import DECISIONS, LESSONS, PLUGINS, REVISION, WATCH, Store, guards, mined
 from hotstove.store.book import parse_book, place, preamble, read_book, render_book, shelves
-from hotstove.store.decisions import DECISIONS
 from hotstove.store.history import DATABASE
 from hotstove.store.journal import SESSIONS
 from hotstove.store.registry import NAMEPLATE

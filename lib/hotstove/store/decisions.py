@@ -5,9 +5,7 @@ from typing import Any
 import msgspec
 
 from hotstove.base.redact import scrub_all
-from hotstove.store import Store
-
-DECISIONS = "decisions.jsonl"
+from hotstove.store import DECISIONS, Store
 
 
 class Decision(msgspec.Struct, omit_defaults=True):
