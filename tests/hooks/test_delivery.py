@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from hotstove.base import paths
+from hotstove.base import faults, paths
 
 
 def prompt(hook, text, **fields):
@@ -115,9 +115,24 @@ def test_the_idle_tool_hook_stays_in_the_shell_until_a_lesson_is_added(add, hook
     assert starts_python(hook) == (True, ["Pull first."])
 
 
+def test_a_watch_begun_while_the_tool_hook_is_idle_sees_the_next_call(cli, hook):
+    go_idle(hook)
+    cli("learn", "--watch", "--session", "s1")
+    hook.bash("make", error="boom")
+    assert "`make` failed" in hook("Stop").message
+
+
 def test_the_disabled_tool_hook_stays_in_the_shell_until_the_setting_is_gone(add, hook, project):
     add("Pull first.", "post-tool", "--match-commands", "git push")
     (project / ".hotstove.json").write_text(json.dumps({"learn": {"enabled": False}}))
     go_idle(hook)
     (project / ".hotstove.json").unlink()
     assert starts_python(hook) == (True, ["Pull first."])
+
+
+def test_lessons_open_a_session_even_if_the_history_has_since_broken(add, hook, store):
+    add("Read the runbook.")
+    assert hook("SessionStart").lessons == ["Read the runbook."]
+    store.folder.write("history.db", b"not a database" * 100)
+    assert hook("SessionStart", session_id="s2", faulty=True).lessons == ["Read the runbook."]
+    assert "corrupt" in faults.read()[-1]["cause"]
