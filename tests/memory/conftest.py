@@ -7,8 +7,9 @@ from itertools import count
 import pytest
 
 from hotstove.clients import reader
+from hotstove.base.limits import DAY
 from hotstove.memory import observations
-from hotstove.memory.observations import DAY, Observation
+from hotstove.memory.observations import Observation
 from hotstove.pipeline import ingest
 
 

@@ -92,3 +92,10 @@ def test_the_real_client_earns_verified(project, client, cli):
         ]
     )
     assert outcomes(cli) == [("verified", "cited_evidence_recorded")]
+
+
+def test_options_count_before_a_subcommand_too(session, hook, cli):
+    hook.stop(reading(session), last_assistant_message="In src/auth.py.")
+    assert cli("evidence", "list", "--json").json == cli("evidence", "--json").json != []
+    assert cli("evidence", "--session", "run", "--json", "sources").json[0]["target"] == "src/auth.py"
+    assert cli("evidence", "require", "--session", "b", "--json").json == {"session": "b", "required": True}

@@ -79,3 +79,10 @@ def test_names(cli):
         cli("profile", "create", name, code=2)
     assert "no profile" in cli("profile", "show", "absent", code=1).stderr
     assert "No profile is active" in cli("profile", "health", code=2).stderr
+
+
+@pytest.mark.parametrize("command", [["memory"], ["knowledge", "list"], ["evidence"]])
+def test_a_misspelt_filter_is_pointed_out(release, cli, command):
+    assert cli(*command, "--profile", " Release").stderr == ""
+    result = cli(*command, "--profile", "relaese", "--json")
+    assert result.json == [] and "There is no profile 'relaese'" in result.stderr

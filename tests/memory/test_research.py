@@ -109,3 +109,17 @@ def test_the_template_is_valid_and_the_count_is_capped(put, cli, monkeypatch):
 def test_secrets_stay_out(put):
     put(NOTE.replace("Verify it.", "Use https://bob:hunter2222@example.com/x"))
     assert "hunter2222" not in stored_text()
+
+
+@pytest.mark.parametrize("heading", ["## 1. {}\n", "**{}:** ", "{}: ", "### {} ###\n"])
+def test_headings_as_people_write_them(put, cli, heading):
+    body = {"Findings": "HMAC.", "Inferences": "None.", "Gaps": "None.", "Recommendations": "Verify it."}
+    put(NOTE.partition("## ")[0] + "".join(f"{heading.format(name)}{text}\n" for name, text in body.items()))
+    assert cli("search", "hmac", "--json").json[0]["text"] == "Webhooks: signing: Verify it."
+    cli("search", "inferences", code=1)
+
+
+def test_the_file_may_be_an_option_and_an_empty_pipe_is_named(put, project):
+    (project / "note.md").write_text(NOTE)
+    assert put(None, "--file", "note.md").json == put(NOTE).json
+    assert "Standard input is empty" in put("", code=1).stderr

@@ -1,7 +1,8 @@
 """Taking observations out of search and recall, and bringing them back."""
 
+from hotstove.base.limits import DAY
 from hotstove.memory import observations
-from hotstove.memory.observations import DAY, NEXT_REVISION, Observation
+from hotstove.memory.observations import NEXT_REVISION, Observation
 from hotstove.store import Store
 
 

@@ -11,12 +11,6 @@ DIMENSIONS = 256
 Sparse = dict[int, float]
 
 
-def embed(text: str) -> list[float]:
-    """All zeros for text without words."""
-    vector = sparse(text)
-    return [vector.get(dimension, 0.0) for dimension in range(DIMENSIONS)]
-
-
 def sparse(text: str) -> Sparse:
     """The embedding without its zeros."""
     sums: dict[int, int] = {}

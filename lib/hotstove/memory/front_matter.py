@@ -39,9 +39,8 @@ def split(text: str) -> tuple[dict[str, list[str]], str]:
             in_list = False
         else:
             raise HotstoveError(f"Line {number} of the note is not `key: value`.", "Mend or remove it.")
-    return {key: [value for value in each if value] for key, each in fields.items()}, text[
-        fenced.end() :
-    ].strip()
+    filled = {key: [value for value in each if value] for key, each in fields.items()}
+    return filled, text[fenced.end() :].strip()
 
 
 def _key(name: str) -> str:

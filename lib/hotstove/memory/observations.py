@@ -7,12 +7,12 @@ from msgspec.structs import replace
 
 from hotstove.base.errors import HotstoveError
 from hotstove.base.fnv import fnv1a
+from hotstove.base.limits import DAY
 from hotstove.base.redact import scrub
 from hotstove.base.text import fold, is_unspaced, words
 from hotstove.store import Store
 
 State = Literal["active", "archived", "superseded"]
-DAY = 86400
 KEPT = 200_000
 _PRUNED_AT_ONCE = 500
 _OWN = "json_extract(record, '$.origin') = ''"

@@ -65,10 +65,8 @@ def edit(store: Store, name: str, purpose: str | None, roles: Sequence[str] | No
 
 
 def listed(store: Store, state: State | None = None) -> list[Profile]:
-    stored, active = (
-        store.history.records(Profile, "SELECT profile FROM profiles ORDER BY name"),
-        store.profile,
-    )
+    stored = store.history.records(Profile, "SELECT profile FROM profiles ORDER BY name")
+    active = store.profile
     return [replace(each, active=each.name == active) for each in stored if state in (None, each.state)]
 
 
@@ -83,6 +81,12 @@ def find(store: Store, name: str) -> Profile:
     raise HotstoveError(f"There is no profile {name!r}.", "`hotstove profile list --all` shows them.")
 
 
+def or_active(store: Store, name: str | None) -> str:
+    if not (name or store.profile):
+        raise UsageError("No profile is active.", "Give a profile's name.")
+    return name or store.profile
+
+
 def problems(profile: Profile) -> list[str]:
     """What keeps it from being promoted."""
     return [
@@ -92,8 +96,12 @@ def problems(profile: Profile) -> list[str]:
 
 def check(profile: Profile) -> None:
     if missing := problems(profile):
-        remedy = f"Fill it in: `hotstove profile edit {profile.name} --purpose TEXT --role ROLE`."
-        raise HotstoveError(f"The profile {profile.name} has {' and '.join(missing)}.", remedy)
+        raise HotstoveError(f"The profile {profile.name} has {' and '.join(missing)}.", how_to_fill(profile))
+
+
+def how_to_fill(profile: Profile) -> str:
+    options = " --purpose TEXT" * (not profile.purpose) + " --role ROLE" * (not profile.roles)
+    return f"Fill it in: `hotstove profile edit {profile.name}{options}`."
 
 
 def promote(store: Store, name: str) -> Profile:

@@ -37,6 +37,11 @@ What is still unknown.
 What to do.
 """
 _LIFETIME = timedelta(days=90)
+_BRIEF_CHARS = 300
+# As `## FINDINGS`, `## 1. Findings`, or `**FINDINGS:** text`.
+_HEADING = re.compile(
+    r"^[#*\d.) \t]*+(FINDING|INFERENCE|GAP|RECOMMENDATION)S?[#* \t]*+(?::\**|$)", re.I | re.M | re.A
+)
 _REMEDY = "`hotstove knowledge template` prints a note to start from."
 
 
@@ -56,8 +61,14 @@ class Note(Struct, kw_only=True, rename="camel"):
     @property
     def text(self) -> str:
         """All that it can be found by. The headings are the same in every note."""
-        prose = [line for line in self.body.splitlines() if _heading(line) not in SECTIONS]
-        return "\n".join([self.topic, self.slug, *prose, *self.sources])
+        return "\n".join([self.topic, self.slug, _HEADING.sub("", self.body), *self.sources])
+
+    @property
+    def brief(self) -> str:
+        """Its topic, and what it comes to."""
+        sections = _sections(self.body)
+        advice = one_line(sections.get("RECOMMENDATION", "")) or one_line(sections.get("FINDINGS", ""))
+        return f"{self.topic}: {clip(advice, _BRIEF_CHARS)}" if advice else self.topic
 
 
 def add(
@@ -71,7 +82,8 @@ def add(
         old = _select(store, now, "slug = ?", note.slug)
         if old and not replace and old[0] != note:
             raise HotstoveError(
-                f"Another note has the slug {note.slug}.", "Choose another, or pass --replace."
+                f"Another note has the slug {note.slug}.",
+                "Choose another, or use `hotstove knowledge add --replace`.",
             )
         if not old and store.history.value("SELECT count(*) FROM research") >= KEPT:
             raise HotstoveError(
@@ -169,10 +181,11 @@ def _date(field: dict[str, str], name: str, problems: list[str]) -> date | None:
     return None
 
 
-def _heading(line: str) -> str:
-    return line.strip().strip("#*: \t").upper()
-
-
-def _sections(body: str) -> set[str]:
-    prose = re.sub(r"(?ms)^ *(```|~~~).*?(?:^ *\1|\Z)", "", body)
-    return set(map(_heading, prose.splitlines()))
+def _sections(body: str) -> dict[str, str]:
+    """The prose under each heading."""
+    _, *parts = _HEADING.split(re.sub(r"(?ms)^ *(```|~~~).*?(?:^ *\1|\Z)", "", body))
+    found: dict[str, str] = {}
+    for stem, text in zip(parts[::2], parts[1::2], strict=True):
+        name = next(name for name in SECTIONS if name.startswith(stem.upper()))
+        found[name] = found.get(name, "") + text
+    return found

@@ -163,7 +163,7 @@ def _observed(seen: Observation) -> _Candidate:
 def _notes(store: Store, query: str, profile: str | None, now: float, limit: int) -> Iterator[_Candidate]:
     for note in research.matching(store, query, profile, now, limit):
         yield (
-            Hit(kind="research", id=note.slug, text=note.topic, profile=note.profile, expired=note.expired),
+            Hit(kind="research", id=note.slug, text=note.brief, profile=note.profile, expired=note.expired),
             note.text,
         )
 

@@ -1,12 +1,15 @@
 import time
+from collections.abc import Callable
+from typing import Any
 
 import click
 
 from hotstove.base.errors import UsageError
 from hotstove.cli.options import current_store, json_option
 from hotstove.cli.output import date, print_json, print_table, say
+from hotstove.cli.profile_option import profile_option
 from hotstove.clients import SESSION_VARIABLES
-from hotstove.memory import evidence, names
+from hotstove.memory import evidence
 
 _session_option = click.option(
     "--session",
@@ -17,32 +20,50 @@ _session_option = click.option(
 )
 
 
+def _list_options(function: Callable[..., Any]) -> Callable[..., Any]:
+    for option in (
+        json_option,
+        click.option(
+            "--limit",
+            type=click.IntRange(1, 100_000),
+            default=20,
+            show_default=True,
+            help="How many to show.",
+        ),
+        profile_option,
+        click.option("--session", metavar="ID", help="Only this session's."),
+    ):
+        function = option(function)
+    return function
+
+
 @click.group("evidence", invoke_without_command=True)
-@click.option("--session", metavar="ID", help="Only this session's.")
-@click.option("--profile", help="Only those made under this profile.")
-@click.option(
-    "--limit", type=click.IntRange(1, 100_000), default=20, show_default=True, help="How many to show."
-)
-@json_option
+@_list_options
 @click.pass_context
-def command(
-    context: click.Context, session: str | None, profile: str | None, limit: int, as_json: bool
-) -> None:
+def command(context: click.Context, /, **options: Any) -> None:
     """Show whether answers cited files that were really read.
 
     Verdicts are listed newest first. They never block a session.
     """
-    if context.invoked_subcommand:
-        return
-    verdicts = evidence.verdicts(current_store(), session, limit, profile and names.normal(profile))
+    if context.invoked_subcommand is None:
+        context.invoke(list_, **options)
+    else:  # An option before the subcommand counts as it would after it.
+        given = {name: value for name, value in options.items() if value is not None}
+        context.default_map = {context.invoked_subcommand: given}
+
+
+@command.command("list")
+@_list_options
+def list_(session: str | None, profile: str | None, limit: int, as_json: bool) -> None:
+    """List verdicts, newest first."""
+    verdicts = evidence.verdicts(current_store(), session and session.strip(), limit, profile)
     if as_json:
         print_json(verdicts)
     elif verdicts:
-        rows = [
-            (date(each.time), each.session, each.verdict, ", ".join(each.reason_codes), _files(each))
-            for each in verdicts
-        ]
-        print_table(("time", "session", "verdict", "reason", "files named"), rows, wrap=["files named"])
+        rows = [(date(each.time), each.session, each.verdict, _reason(each)) for each in verdicts]
+        print_table(("time", "session", "verdict", "reason"), rows, wrap=["reason"])
+    elif session or profile:
+        say("No verdict fits.")
     else:
         say("No verdicts. Set evidence.required, or run `hotstove evidence require` in a session.")
 
@@ -50,12 +71,18 @@ def command(
 @command.command("require")
 @_session_option
 @click.option("--off", is_flag=True, help="Withdraw the requirement.")
-def require(session: str, off: bool) -> None:
+@json_option
+def require(session: str, off: bool, as_json: bool) -> None:
     """Require repository evidence for one session, from this turn on."""
     store, session = current_store(), _named(session)
     evidence.require(store, session, time.time(), not off)
-    state = "required" if evidence.is_required(store, session) else "not required"
-    say(f"Evidence is {state} for session {session}.")
+    required = evidence.is_required(store, session)
+    if as_json:
+        print_json({"session": session, "required": required})
+    elif required and off:
+        say("Evidence is still required, of every session: evidence.required is true.")
+    else:
+        say(f"Evidence is {'required' if required else 'not required'} for session {session}.")
 
 
 @command.command("sources")
@@ -82,6 +109,7 @@ def _named(session: str) -> str:
     return session.strip()
 
 
-def _files(verdict: evidence.Verdict) -> str:
-    read = [f"{source.target} (v{source.version})" for source in verdict.cited]
-    return ", ".join(read + [f"{name} (never read)" for name in verdict.unrecorded])
+def _reason(verdict: evidence.Verdict) -> str:
+    files = [f"{source.target} (v{source.version})" for source in verdict.cited]
+    files += [f"{name} (never read)" for name in verdict.unrecorded]
+    return ": ".join(filter(None, (", ".join(verdict.reason_codes), ", ".join(files))))

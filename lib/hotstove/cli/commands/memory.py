@@ -7,7 +7,8 @@ import click
 from hotstove.base.text import clip, counted
 from hotstove.cli.options import current_store, dry_run_option, json_option
 from hotstove.cli.output import date, print_json, print_table, say
-from hotstove.memory import ageing, consolidation, names, observations
+from hotstove.cli.profile_option import profile_option
+from hotstove.memory import ageing, consolidation, observations
 
 _CHANGES_SHOWN = 20
 
@@ -22,7 +23,7 @@ def _list_options(function: Callable[..., Any]) -> Callable[..., Any]:
             show_default=True,
             help="How many to show.",
         ),
-        click.option("--profile", help="Only those made under this profile."),
+        profile_option,
         click.option("--archived", is_flag=True, help="List the archived ones instead."),
         click.option("--all", "everything", is_flag=True, help="Include archived and superseded ones."),
     ):
@@ -46,7 +47,7 @@ def command(context: click.Context, /, **options: Any) -> None:
 def list_(everything: bool, archived: bool, profile: str | None, limit: int, as_json: bool) -> None:
     """List observations, newest first."""
     state: observations.State | None = None if everything else "archived" if archived else "active"
-    listed = observations.recent(current_store(), limit, profile and names.normal(profile), state)
+    listed = observations.recent(current_store(), limit, profile, state)
     if as_json:
         print_json(listed)
     elif listed:
@@ -54,16 +55,15 @@ def list_(everything: bool, archived: bool, profile: str | None, limit: int, as_
             (
                 each.id,
                 date(each.time),
-                each.state,
                 f"{each.salience:.2f}",
                 each.target or clip(each.branch, 24),
-                each.statement,
+                f"[{each.state}] " * (each.state != "active") + each.statement,
             )
             for each in listed
         ]
-        print_table(
-            ("id", "time", "state", "salience", "branch or target", "summary"), rows, wrap=["summary"]
-        )
+        print_table(("id", "time", "salience", "branch or target", "summary"), rows, wrap=["summary"])
+    elif profile or archived:
+        say("No observation fits.")
     else:
         say("No observations. Each session leaves one, and `hotstove learn` makes them from your history.")
 

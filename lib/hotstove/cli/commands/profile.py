@@ -8,7 +8,6 @@ from hotstove.cli.options import current_store, json_option
 from hotstove.cli.output import print_json, print_table, say
 from hotstove.memory import profiles
 from hotstove.memory.profiles import Profile
-from hotstove.store import Store
 
 _purpose_option = click.option("--purpose", metavar="TEXT", help="What this way of working is for.")
 _roles_option = click.option(
@@ -23,7 +22,10 @@ _roles_option = click.option(
 
 @click.group("profile")
 def command() -> None:
-    """Name a way of working, and see what was recorded under it."""
+    """Name a way of working, and see what was recorded under it.
+
+    The steps are `create NAME --purpose TEXT --role ROLE`, `promote NAME` and `use NAME`.
+    """
 
 
 @command.command("create")
@@ -109,7 +111,7 @@ def list_(everything: bool, as_json: bool) -> None:
 def show(name: str | None, as_json: bool) -> None:
     """Show a profile: by default, the active one."""
     store = current_store()
-    profile = profiles.find(store, _or_active(store, name))
+    profile = profiles.find(store, profiles.or_active(store, name))
     _report(profile, as_json, _described(profile))
 
 
@@ -119,7 +121,7 @@ def show(name: str | None, as_json: bool) -> None:
 def health(name: str | None, as_json: bool) -> None:
     """Show a profile's observations, research notes and success rates."""
     store = current_store()
-    found = profiles.health(store, _or_active(store, name), time.time())
+    found = profiles.health(store, profiles.or_active(store, name), time.time())
     if as_json:
         print_json(found)
         return
@@ -148,15 +150,9 @@ def archive(name: str, as_json: bool) -> None:
     )
 
 
-def _or_active(store: Store, name: str | None) -> str:
-    if not (name or store.profile):
-        raise UsageError("No profile is active.", "Give a profile's name.")
-    return name or store.profile
-
-
 def _next_step(draft: Profile) -> str:
     if missing := profiles.problems(draft):
-        return f"It has {' and '.join(missing)}: see `hotstove profile edit --help`."
+        return f"It has {' and '.join(missing)}. {profiles.how_to_fill(draft)}"
     return f"`hotstove profile promote {draft.name}` makes it ready."
 
 

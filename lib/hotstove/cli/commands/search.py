@@ -5,7 +5,8 @@ import click
 from hotstove.base.text import clip
 from hotstove.cli.options import current_store, json_option
 from hotstove.cli.output import print_json, print_table, say, warn
-from hotstove.memory import names, search
+from hotstove.cli.profile_option import profile_option
+from hotstove.memory import search
 from hotstove.store import Store
 from hotstove.sync import address
 
@@ -20,7 +21,7 @@ from hotstove.sync import address
     type=click.Choice(search.KINDS, case_sensitive=False),
     help="Only this kind.",
 )
-@click.option("--profile", help="Only what was recorded under this profile.")
+@profile_option
 @click.option(
     "--limit",
     type=click.IntRange(1, search.MOST_HITS),
@@ -42,9 +43,7 @@ def command(
     store, text = current_store(), " ".join(query)
     search.check_query(text)
     remote = _from_server(store, text, limit)
-    hits = search.search(
-        store, text, time.time(), limit, kinds or search.KINDS, profile and names.normal(profile), remote
-    )
+    hits = search.search(store, text, time.time(), limit, kinds or search.KINDS, profile, remote)
     if as_json:
         print_json(hits)
     elif hits:
