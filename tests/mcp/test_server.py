@@ -130,6 +130,8 @@ def test_a_trigger_that_cannot_fire_or_was_not_taken_is_pointed_out(call):
         ("lesson_add", {"lesson": "x" * 301}, "the limit is 300"),
         ("lesson_add", {"evidence": ["rumour"]}, "KIND:REF"),
         ("lesson_add", {"on": ["never"]}, "session-start"),
+        ("lesson_add", {"match_command": ["npm"]}, "no argument 'match_command'. This tool takes lesson,"),
+        ("lesson_add", {"budget": 0}, "budget: Input should be greater than or equal to 1. Mend"),
         ("knowledge_add", {"slug": "../keys"}, "cannot be a slug"),
         ("knowledge_add", {"content": "Just prose."}, "no front matter"),
         ("outcomes_record", {"duration": -1}, "not a duration"),
@@ -138,6 +140,30 @@ def test_a_trigger_that_cannot_fire_or_was_not_taken_is_pointed_out(call):
 )
 def test_bad_input_names_its_cause(call, name, change, cause):
     assert cause in call(name, fails=True, **WRITING[name] | change, confirm=True)
+
+
+def test_arguments_as_a_model_gives_them(call, hook, project):
+    call(
+        "lesson_add",
+        lesson="Regenerate the client.",
+        on="post-tool",
+        evidence="pr:7",
+        match_paths=f"{project}/api/*.yml",
+        tags=None,
+        confirm=True,
+    )
+    edit = {"tool_name": "Edit", "tool_input": {"file_path": f"{project}/api/cart.yml"}}
+    assert hook("PostToolUse", **edit).lessons == ["Regenerate the client."]
+    assert call("scope_create", name="qa", roles="a, b", confirm=True)["profile"]["roles"] == ["a", "b"]
+    assert call("scope_show", name=None) == {"profile": None}
+    assert "No profile is active" in call("scope_health", fails=True)
+
+
+def test_a_note_is_found_with_its_recommendation(call, add):
+    add("Read the sources.")
+    call("knowledge_add", **WRITING["knowledge_add"], source="research", confirm=True)
+    [hit] = call("search", query="sources", kind="research")["results"]
+    assert (hit["id"], hit["text"]) == ("keys", "What was looked into: What to do.")
 
 
 def test_get_learnings_has_the_deterministic_sections_even_with_no_report(call, cli):

@@ -19,15 +19,23 @@ OnlyProfile = Annotated[str | None, Field(description="Only what was recorded un
 
 
 def lessons_probe(store: Store, now: float, question: str, limit: Limit = 10) -> object:
-    """Find the stored lessons that answer a question about this project, best first. A question that
-    none answers is noted as a gap for the user to fill."""
+    """Find the stored lessons that answer a question about this project, best first. A lesson must
+    share two words with it, so use search for one word. A miss is noted as a gap for the user to fill."""
     return {"lessons": probe(store, question, now, limit)}
 
 
-def search(store: Store, now: float, query: str, limit: Limit = 10, profile: OnlyProfile = None) -> object:
+def search(
+    store: Store,
+    now: float,
+    query: str,
+    limit: Limit = 10,
+    kind: searching.Kind | None = None,
+    profile: OnlyProfile = None,
+) -> object:
     """Search this project's lessons, observations from past sessions, and research notes, best first.
-    The query is plain words."""
-    return {"results": searching.search(store, query, now, limit, profile=named_profile(store, profile))}
+    The query is plain words. `hotstove knowledge show ID` prints a note in full."""
+    kinds = [kind] if kind else searching.KINDS
+    return {"results": searching.search(store, query, now, limit, kinds, named_profile(store, profile))}
 
 
 def get_learnings(store: Store, now: float) -> object:
@@ -64,9 +72,9 @@ def scope_drafts(store: Store, now: float) -> object:
     return {"profiles": profiles.drafts(store)}
 
 
-def scope_health(store: Store, now: float, name: str) -> object:
-    """Give a profile's observations, research notes and success rates."""
-    return profiles.health(store, name, now)
+def scope_health(store: Store, now: float, name: str = "") -> object:
+    """Give a profile's observations, research notes and success rates. Without a name, the active one's."""
+    return profiles.health(store, profiles.or_active(store, name), now)
 
 
 def sandbox_list(store: Store, now: float) -> object:

@@ -9,13 +9,14 @@ from typing import Annotated, Any
 
 import msgspec
 from mcp.server import MCPServer
+from mcp.server.mcpserver import Context
 from mcp.server.mcpserver.exceptions import ToolError
-from mcp.types import CallToolResult, TextContent, ToolAnnotations
-from pydantic import Field
+from mcp.types import CallToolResult, InputRequiredResult, TextContent, ToolAnnotations
+from pydantic import Field, ValidationError
 
 from hotstove import __version__
 from hotstove.base.errors import HotstoveError
-from hotstove.base.text import printable
+from hotstove.base.text import clip, printable
 from hotstove.mcp import reading, writing
 from hotstove.store import open_store
 
@@ -32,9 +33,25 @@ _CONFIRM = inspect.Parameter(
 )
 
 
+class _Server(MCPServer):
+    async def call_tool(
+        self, name: str, arguments: dict[str, Any], context: Context[Any, Any] | None = None
+    ) -> CallToolResult | InputRequiredResult:
+        for tool in await self.list_tools():
+            if tool.name == name:
+                arguments = _as_meant(arguments, tool.input_schema)
+        try:
+            return await super().call_tool(name, arguments, context)
+        except ToolError as error:
+            if not isinstance(error.__cause__, ValidationError):
+                raise
+            faults = [f"{each['loc'][0]}: {each['msg']}" for each in error.__cause__.errors()]
+            raise ToolError(f"{'; '.join(faults)}. Mend that, and call it again.") from error
+
+
 def create_server(directory: str) -> MCPServer:
     """For the project that `directory` belongs to."""
-    server = MCPServer("hotstove", version=__version__, instructions=_INSTRUCTIONS, log_level="WARNING")
+    server = _Server("hotstove", version=__version__, instructions=_INSTRUCTIONS, log_level="WARNING")
     for tool in (*reading.TOOLS, *writing.TOOLS):
         writes = tool in writing.TOOLS
         server.add_tool(
@@ -48,11 +65,20 @@ def create_server(directory: str) -> MCPServer:
     return server
 
 
+def _as_meant(arguments: dict[str, Any], schema: dict[str, Any]) -> dict[str, Any]:
+    """The SDK drops an unknown argument, and a lesson whose match is dropped fires on everything."""
+    known, required = schema.get("properties", {}), schema.get("required", ())
+    if unknown := sorted(arguments.keys() - known.keys() - {"confirm"}):
+        takes = ", ".join(known) or "none"
+        raise ToolError(f"There is no argument {clip(unknown[0], 60)!r}. This tool takes {takes}.")
+    return {name: value for name, value in arguments.items() if value is not None or name in required}
+
+
 def _bound(tool: Callable[..., object], directory: str, writes: bool) -> Callable[..., CallToolResult]:
     """The tool as a client sees it: without `store` and `now`, and with `confirm` if it writes."""
 
-    def call(confirm: bool = False, **arguments: Any) -> CallToolResult:
-        if writes and not confirm:
+    def call(**arguments: Any) -> CallToolResult:
+        if writes and not arguments.pop("confirm"):
             raise ToolError("Nothing was written. Once the user agrees, call it again with confirm=true.")
         try:
             with closing(open_store(directory)) as store:

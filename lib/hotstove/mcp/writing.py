@@ -4,9 +4,9 @@ Guards, prompt patches and harvest approval are missing on purpose: those are a 
 """
 
 from collections.abc import Sequence
-from typing import Annotated
+from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from hotstove.memory import profiles, research
 from hotstove.model.lesson import EVIDENCE_KINDS, On, parse_evidence
@@ -15,22 +15,24 @@ from hotstove.outcomes import runs
 from hotstove.store import Store, lessons
 
 _EVIDENCE = f"Why it is believed, each as KIND:REF. KIND is one of {', '.join(EVIDENCE_KINDS)}."
+_OR_ONE = BeforeValidator(lambda given: [given] if isinstance(given, str) else given)
+Texts = Annotated[Sequence[str], _OR_ONE]
 
 
 def lesson_add(
     store: Store,
     now: float,
     lesson: Annotated[str, Field(description="One line of advice, at most 300 characters.")],
-    on: Annotated[list[On], Field(min_length=1, description="When to say it.")],
-    evidence: Annotated[list[str], Field(min_length=1, description=_EVIDENCE)],
-    match_terms: Annotated[Sequence[str], Field(description="Only if the prompt or call has one.")] = (),
-    match_commands: Annotated[Sequence[str], Field(description="Only if a command begins so.")] = (),
-    match_paths: Annotated[Sequence[str], Field(description="Only if a touched file fits a glob.")] = (),
-    match_tools: Annotated[Sequence[str], Field(description="Only for these tools.")] = (),
+    on: Annotated[list[On], Field(min_length=1, description="When to say it."), _OR_ONE],
+    evidence: Annotated[list[str], Field(min_length=1, description=_EVIDENCE), _OR_ONE],
+    match_terms: Annotated[Texts, Field(description="Only if the prompt or call has one.")] = (),
+    match_commands: Annotated[Texts, Field(description="Only if a command begins so.")] = (),
+    match_paths: Annotated[Texts, Field(description="Only if a touched file fits a glob.")] = (),
+    match_tools: Annotated[Texts, Field(description="Only for these tools.")] = (),
     match_errors: Annotated[bool, Field(description="Only if the call failed.")] = False,
     budget: Annotated[int, Field(ge=1, description="Times per conversation.")] = 1,
     failure: Annotated[str, Field(description="One failure that it would have prevented.")] = "",
-    tags: Sequence[str] = (),
+    tags: Texts = (),
 ) -> object:
     """Store a lesson for later sessions. Every kind of match that is given must hold; commands, paths,
     tools and errors can hold only on post-tool. Adding a lesson again merges its evidence."""
@@ -40,7 +42,7 @@ def lesson_add(
             "budget": budget,
             "match_terms": match_terms,
             "match_commands": match_commands,
-            "match_paths": match_paths,
+            "match_paths": [glob.removeprefix(f"{store.project.root}/") for glob in match_paths],
             "match_tools": match_tools,
             "match_errors": match_errors,
         }
@@ -58,10 +60,11 @@ def knowledge_add(
     now: float,
     slug: Annotated[str, Field(description="A short name, such as jwt-rotation.")],
     content: Annotated[str, Field(description=f"Markdown of this shape:\n{research.TEMPLATE}")],
+    source: Literal["research"] = "research",
 ) -> object:
     """Store a research note: findings from outside the repository, with their sources. It never replaces
     another note."""
-    return {"note": research.add(store, slug, content, now)}
+    return {"note": research.add(store, slug, content, now, source)}
 
 
 def outcomes_record(
@@ -79,7 +82,7 @@ def outcomes_record(
 
 
 def scope_create(
-    store: Store, now: float, name: str, purpose: str | None = None, roles: list[str] | None = None
+    store: Store, now: float, name: str, purpose: str | None = None, roles: Texts | None = None
 ) -> object:
     """Create a draft profile, or fill one in. The user promotes it with `hotstove profile promote`."""
     return {"profile": profiles.create(store, name, now, purpose, roles)}
