@@ -179,3 +179,12 @@ def test_the_fault_log_is_capped():
         faults.log("stop", ValueError(f"{count} " + "x" * 300))
     assert len(json.dumps(faults.read())) < 300_000
     assert "1499" in faults.read()[-1]["cause"]
+
+
+@pytest.mark.parametrize("options", [[], ["-I", "-S"]])
+def test_a_script_run_by_hand_from_the_checkout(add, hook, options):
+    add("Be brief.", "prompt-submit", "--budget", "2")
+    hook("UserPromptSubmit", prompt="x")
+    command = [sys.executable, *options, paths.bundled("hooks", "user_prompt_submit.py")]
+    done = subprocess.run(command, input=hook.payload("UserPromptSubmit", prompt="x"), capture_output=True)
+    assert (done.returncode, done.stderr) == (0, b"") and b"Be brief." in done.stdout

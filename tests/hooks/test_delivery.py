@@ -136,3 +136,18 @@ def test_lessons_open_a_session_even_if_the_history_has_since_broken(add, hook, 
     store.folder.write("history.db", b"not a database" * 100)
     assert hook("SessionStart", session_id="s2", faulty=True).lessons == ["Read the runbook."]
     assert "corrupt" in faults.read()[-1]["cause"]
+
+
+def test_any_max_inject_stays_within_what_the_client_passes_on(add, cli, hook):
+    for number in range(30):
+        add(f"Rule {number:02}. " + "Be brief. " * 28 + "Mean it ok.", "prompt-submit")
+    cli("config", "set", "learn.maxInject", "100")
+    assert [len(hook("UserPromptSubmit", prompt="x").lessons) for _ in range(2)] == [26, 4]
+
+
+def test_a_call_without_input_and_text_nested_in_one(add, hook):
+    add("Read the error.", "post-tool", "--match-errors")
+    add("Mind the index.", "post-tool", "--match-terms", "drop index")
+    assert hook("PostToolUseFailure", tool_name="Bash", error="Exit code 1").lessons == ["Read the error."]
+    nested = {"statements": [{"sql": "DROP INDEX a"}]}
+    assert hook("PostToolUse", tool_name="mcp__db__run", tool_input=nested).lessons == ["Mind the index."]

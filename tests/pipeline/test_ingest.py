@@ -1,3 +1,4 @@
+import json
 import shutil
 import types
 
@@ -100,3 +101,38 @@ def test_a_scan_that_reads_in_a_second_process_finds_the_same(cli, project, monk
     (project / "msgspec.py").write_text("raise SystemExit('imported from the project')")
     assert cli("learn", "--dry-run", "--json").json == alone
     assert {row["detector"] for row in alone["patterns"]} == {"cli", "revert"}
+
+
+def rewrite(transcript, change):
+    records = [json.loads(line) for line in transcript.path.read_text().splitlines()]
+    transcript.path.write_text("".join(json.dumps(change(record)) + "\n" for record in records))
+
+
+@pytest.mark.parametrize("absent", ["timestamp", "sessionId", "cwd", "timestamp sessionId cwd uuid"])
+def test_records_with_few_fields_still_count(cli, project, absent):
+    for transcript in (mistake(project), mistake(project)):
+        rewrite(transcript, lambda record: {key: record[key] for key in record.keys() - absent.split()})
+    assert cli("learn", "--from", transcript.path.parent, "--yes", "--json").json["sessions"] == 2
+    assert [lesson["confidence"] for lesson in cli("list", "--json").json] == ["established"]
+
+
+def test_sessions_that_share_only_times_and_call_ids_are_no_copies(cli, hook, project):
+    original, other = Transcript(project), Transcript(project)
+    for id, command, error in (("t1", "python a.py", "sh: python: not found"), ("t2", "python3 a.py", "")):
+        use = {"type": "tool_use", "id": id, "name": "Bash", "input": {"command": command}}
+        original.record("assistant", message={"content": [use]}).result(error, bool(error), id)
+    other.path.write_text(original.path.read_text().replace(original.session, other.session))
+    rewrite(other, lambda record: record | {"uuid": record["uuid"][::-1]})
+    hook.stop(original)
+    hook.stop(other)
+    assert [lesson["confidence"] for lesson in cli("list", "--json").json] == ["established"]
+
+
+def test_a_fork_with_new_uuids_is_no_second_piece_of_evidence(cli, project):
+    from claude_agent_sdk import fork_session
+
+    original = mistake(project).prompt("no, use pnpm not npm").reply("Noted.")
+    fork = fork_session(original.session, str(project))
+    assert original.path.with_stem(fork.session_id).exists()
+    rows = cli("learn", "--yes", "--json").json["patterns"]
+    assert sorted((row["detector"], row["sessions"]) for row in rows) == [("cli", 1), ("correction", 1)]

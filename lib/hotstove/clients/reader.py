@@ -12,7 +12,7 @@ from hotstove.base.fnv import fnv1a
 from hotstove.base.limits import KB, MB, TRANSCRIPT_LINE_BYTES
 from hotstove.base.text import encodable
 from hotstove.clients import adapter
-from hotstove.model.events import AnyEvent
+from hotstove.model.events import AnyEvent, Call
 
 BATCH_BYTES = 4 * MB
 _MEND_BYTES = 2 * MB  # Mending is many times slower than decoding.
@@ -78,6 +78,7 @@ def read(path: str, client: Records, cursor: Cursor, batch_bytes: int = BATCH_BY
             file.seek(offset)
             _parse(parser, file.readline(TRANSCRIPT_LINE_BYTES), offset)
         while (batch := _read_batch(file, parser, cursor, batch_bytes)).size:
+            _fill_in(batch.events, path)
             yield batch
             cursor = batch.cursor
 
@@ -93,6 +94,17 @@ def last_events(path: str, client: Records, size: int) -> list[AnyEvent]:
     with open(path, "rb") as file:
         start = file.seek(max(0, os.fstat(file.fileno()).st_size - size))
         return _read_batch(file, client.Parser(), Cursor(start, in_long_line=start > 0), size).events
+
+
+def _fill_in(found: list[AnyEvent], path: str) -> None:
+    """A record that names no session or time takes the file's."""
+    for event in found:
+        if not event.session:
+            event.session = os.path.basename(path.partition("/subagents/")[0]).removesuffix(".jsonl")
+        if not event.time:
+            event.time = os.path.getmtime(path)
+            if isinstance(event, Call):
+                event.started = event.time
 
 
 def _head(file: BinaryIO, read_so_far: int) -> str:

@@ -15,7 +15,7 @@ class Section(Struct, rename="camel", kw_only=True):
 
 class Learn(Section):
     enabled: bool = True
-    max_inject: Annotated[int, Meta(ge=0, le=25)] = 3  # More could pass the client's 10,000 characters.
+    max_inject: Count = 3
     sources: list[str] = []
     auto_capture: bool = True
     holdout: Share = 0.0

@@ -60,6 +60,7 @@ class Call(Event, kw_only=True):
     kind: CallKind
     status: CallStatus
     turn: str = ""  # Calls of one turn were chosen together, before any of their results.
+    salt: str = ""  # Tells it from another call with the same id, where ids may recur.
     started: float = 0.0
     command: str = ""
     text: str = ""  # The input, where that is no command: paths, a pattern, a URL, a task.

@@ -9,7 +9,7 @@ import msgspec
 from hotstove.base.fnv import fnv1a
 from hotstove.base.limits import WEEK
 from hotstove.clients import reader
-from hotstove.model.events import AnyEvent
+from hotstove.model.events import AnyEvent, Call
 from hotstove.pipeline import digest
 from hotstove.store import Store
 
@@ -89,7 +89,8 @@ def unseen(store: Store, events: list[AnyEvent]) -> list[AnyEvent]:
 
 def _key(event: AnyEvent) -> int:
     """Led by the time, which a copy keeps, so that a session's keys share a few pages of the table."""
-    return (int(event.time) & 0xFFFFFFFF) << 31 | crc32(event.id.encode()) >> 1
+    name = event.id + event.salt if isinstance(event, Call) else event.id
+    return (int(event.time) & 0xFFFFFFFF) << 31 | crc32(name.encode()) >> 1
 
 
 def prune(store: Store, now: float) -> None:

@@ -78,7 +78,9 @@ def _survey(paths: list[str]) -> list[Transcript]:
             continue
         client = reader.client_of(path)
         batches = reader.read(path, client, reader.Cursor(), 1)
-        if first := next((event for batch in batches for event in batch.events if event.cwd), None):
+        events = (event for batch in batches for event in batch.events)
+        if first := next(events, None):
+            first = first if first.cwd else next((event for event in events if event.cwd), first)
             size = os.path.getsize(path)
             found.append(
                 Transcript(path, first.session, first.cwd, size, _ended(path, client, size) or first.time)

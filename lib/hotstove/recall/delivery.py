@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from hotstove.store import Store
 
 TOPIC = "told"
+_ROOM = 8000  # With what else opens a session, this fits the client's 10,000 characters.
 _HEADING = "hotstove lessons from earlier work on this project:"
 
 
@@ -33,6 +34,8 @@ def deliver(store: Store, index: Index, moment: Moment, now: float) -> list[Entr
         chosen = ranking.choose(
             due, facts, in_context(journal.rows() + rows, moment.agent), index.settings, now
         )
+        while sum([len(entry["text"]) + 1 for entry, _ in chosen]) > _ROOM:
+            chosen.pop()
         rows += [
             where
             | {"lesson": entry["id"], "occasion": why, "event": moment.event, "call": moment.call}

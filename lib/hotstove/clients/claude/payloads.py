@@ -44,13 +44,13 @@ def moment(payload: dict[str, Any]) -> Moment:
         human=not tools.is_machine_prompt(prompt),
         busy=bool(payload.get("background_tasks")),
     )
-    if isinstance(payload.get("tool_input"), dict):
+    if "tool_name" in payload or "tool_input" in payload:
         _add_call(result, payload)
     return result
 
 
 def _add_call(call: Moment, payload: dict[str, Any]) -> None:
-    arguments = payload["tool_input"]
+    arguments = payload["tool_input"] if isinstance(payload.get("tool_input"), dict) else {}
     response = payload["tool_response"] if isinstance(payload.get("tool_response"), dict) else {}
     call.call = string(payload, "tool_use_id")
     call.tool = string(payload, "tool_name")

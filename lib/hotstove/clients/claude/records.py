@@ -16,6 +16,7 @@ from hotstove.clients.claude.results import Block, Details, Header, Message, Rec
 from hotstove.model.events import AnyEvent, Call, Change, Compaction, Prompt, Reply, SlashCommand, TaskEnd
 
 _OPEN_CALLS = 64  # A call that never gets its result must not be remembered for ever.
+_UNIQUE_ID_CHARS = 20  # A gateway to another model may just number its calls.
 _record = msgspec.json.Decoder(Record).decode
 _header = msgspec.json.Decoder(Header).decode
 _NO_DETAILS = Details()
@@ -54,12 +55,12 @@ class Parser:
         if record.type == "user" and record.message:
             return self._from_user(record, record.message)
         if record.subtype == "compact_boundary":
-            return [Compaction(id=record.uuid, **_origin(record))]
+            return [Compaction(id=record.id, **_origin(record))]
         return []
 
     def _reply(self, record: Record, message: Message, offset: int) -> Reply:
         text = head_and_tail(results.text_of(message.content), TEXT_CHARS)
-        reply = Reply(id=record.uuid, turn=message.id or record.uuid, text=text, **_origin(record))
+        reply = Reply(id=record.id, turn=message.id or record.id, text=text, **_origin(record))
         for block in message.content if isinstance(message.content, list) else ():
             if block.type == "tool_use":
                 self._open[block.id] = (offset, reply, block)
@@ -80,7 +81,7 @@ def _origin(record: Record) -> dict[str, Any]:
     return {
         "session": record.session_id,
         "agent": record.agent_id or ("sidechain" if record.is_sidechain else ""),
-        "time": datetime.fromisoformat(record.timestamp).timestamp(),
+        "time": datetime.fromisoformat(record.timestamp).timestamp() if record.timestamp else 0.0,
         "stamp": record.timestamp,
         "cwd": record.cwd,
         "branch": record.git_branch or "",
@@ -94,7 +95,7 @@ def _tagged(text: str, tag: str) -> str:
 def _said(record: Record, text: str) -> Iterator[AnyEvent]:
     if text.startswith("<task-notification>"):
         yield TaskEnd(
-            id=record.uuid,
+            id=record.id,
             task=_tagged(text, "task-id"),
             call=_tagged(text, "tool-use-id"),
             status=_tagged(text, "status"),
@@ -102,13 +103,11 @@ def _said(record: Record, text: str) -> Iterator[AnyEvent]:
             **_origin(record),
         )
     elif text.startswith("<command-"):
-        yield SlashCommand(id=record.uuid, name=_tagged(text, "command-name").lstrip("/"), **_origin(record))
+        yield SlashCommand(id=record.id, name=_tagged(text, "command-name").lstrip("/"), **_origin(record))
     elif not record.is_meta:
         kind = record.origin.kind if record.origin else ""
         human = kind in ("", "human") and not record.is_sidechain and not tools.is_machine_prompt(text)
-        yield Prompt(
-            id=record.uuid, text=text, human=human, typed=human and kind == "human", **_origin(record)
-        )
+        yield Prompt(id=record.id, text=text, human=human, typed=human and kind == "human", **_origin(record))
 
 
 def _call(asked: Reply, use: Block, record: Record, answer: Block) -> Call:
@@ -119,6 +118,7 @@ def _call(asked: Reply, use: Block, record: Record, answer: Block) -> Call:
     status = results.error_status(record, text) if answer.is_error else results.success_status(details, text)
     call = Call(id=use.id, tool=use.name, kind=kind, status=status, turn=asked.turn, **_origin(record))
     call.started, call.cwd, call.cwd_after = asked.time, asked.cwd, record.cwd
+    call.salt = (record.id or record.session_id) if len(use.id) < _UNIQUE_ID_CHARS else ""
     output = results.unframed(text, status)
     if answer.is_error:
         call.exit_code, call.output = tools.failure_output(output)

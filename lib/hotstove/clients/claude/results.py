@@ -47,6 +47,10 @@ class Header(Struct, gc=False):
     type: str = ""
 
 
+class Original(Struct, rename="camel"):
+    message_uuid: str = ""
+
+
 class Record(Header, rename="camel"):
     subtype: str | None = None
     uuid: str = ""
@@ -65,6 +69,12 @@ class Record(Header, rename="camel"):
     tool_denial_by_person: bool = False
     tool_call_ended: str | None = None
     permission_decision: Decision | None = None
+    forked_from: Original | None = None
+
+    @property
+    def id(self) -> str:
+        """Some forks keep each record's uuid, and some note it beside a new one."""
+        return self.forked_from.message_uuid if self.forked_from else self.uuid
 
 
 FEEDBACK_LEAD = "the user said:\n"

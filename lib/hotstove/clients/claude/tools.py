@@ -25,6 +25,7 @@ KINDS: dict[str, CallKind] = {
     "Skill": "skill",
 }
 TIMED_OUT = "Command timed out after"
+_MAX_VALUES = 500
 _PATH_FIELDS = ("file_path", "notebook_path", "path")
 _MACHINE_PROMPTS = (
     "<task-notification>",
@@ -53,9 +54,12 @@ def paths(arguments: dict[str, Any]) -> tuple[str, ...]:
 
 
 def input_text(arguments: dict[str, Any]) -> str:
-    return "\n".join([value[:TEXT_CHARS] for value in arguments.values() if isinstance(value, str)])[
-        :TEXT_CHARS
-    ]
+    """Every string in it, the outermost first."""
+    values = list(arguments.values())
+    for value in values:
+        if isinstance(value, dict | list) and len(values) < _MAX_VALUES:
+            values += value.values() if isinstance(value, dict) else value[:_MAX_VALUES]
+    return "\n".join([value[:TEXT_CHARS] for value in values if isinstance(value, str)])[:TEXT_CHARS]
 
 
 def changes(
