@@ -69,7 +69,8 @@ class ScriptedModel(ThreadingHTTPServer):
 
     def answer(self, request):
         self.requests.append(request)
-        prompts = [item["content"][0].get("text") for item in request["input"] if item.get("role") == "user"]
+        messages = [item for item in request["input"] if item.get("role") == "user" or "recipient" in item]
+        prompts = [value for item in messages for value in item["content"][-1].values()]
         steps = next((steps for task, steps in self.branches.items() if task in prompts), self.steps)
         return steps.pop(0) if steps else "Done."
 

@@ -61,6 +61,17 @@ SESSIONS = {
         "steps": [SPAWN, shell("sleep 3")],
         "branches": {"Count the files.": [shell("ls --count"), "Could not count."]},
     },
+    # As the default model delegates: the subagent begins with a copy of its parent's history.
+    "collaborating": {
+        "args": ["-c", "features.multi_agent_v2=true"],
+        "steps": [
+            shell("echo parent"),
+            tool("spawn_agent", message="Count the files.", task_name="count")
+            | {"namespace": "collaboration"},
+            shell("sleep 3"),
+        ],
+        "branches": {"Count the files.": [shell("ls --count"), "Could not count."]},
+    },
 }
 # Recorded only when named, and with that version of Codex.
 OLDER = {

@@ -98,6 +98,16 @@ def test_a_subagent_is_its_own_conversation_in_its_parents_session():
     assert [prompt.human for prompt in events("delegating-subagent", Prompt)] == [False]
 
 
+def test_a_subagent_that_inherits_its_parents_history_is_read_for_its_own_work():
+    spawn, [end] = events("collaborating", Call)[1], events("collaborating", TaskEnd)
+    assert (spawn.kind, spawn.status) == ("agent", "background")
+    assert (end.task, end.status) == (spawn.child, "completed")
+    assert '"echo parent' in (ROLLOUTS / "collaborating-subagent.jsonl").read_text().replace("\\", "")
+    assert [(call.agent, call.command) for call in events("collaborating-subagent", Call)] == [
+        (spawn.child, "ls --count")
+    ]
+
+
 def test_a_subagents_rollout_is_found_past_midnight(home):
     parent, child = place(home, "delegating"), place(home, "delegating-subagent", day="26")
     other = place(home, "direct", day="26")

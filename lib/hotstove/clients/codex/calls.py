@@ -22,7 +22,7 @@ _CARRIERS = ("exec", "wait", "write_stdin")  # These only run or await other cal
 _ITEM_STATUSES: dict[str, CallStatus] = {"completed": "ok", "declined": "rejected"}
 
 
-def from_result(request: Exchange, result: Exchange, origin: dict[str, Any]) -> Call | None:
+def from_result(request: Exchange, result: Exchange, origin: dict[str, Any], child: str) -> Call | None:
     if request.name in _CARRIERS:
         return None
     status, exit_code, output = outcome(text_of(result.output))
@@ -40,7 +40,7 @@ def from_result(request: Exchange, result: Exchange, origin: dict[str, Any]) -> 
     call = _call(request.name, status, output, origin)
     call.text, call.paths = input_text(arguments), paths(arguments)
     if call.kind == "agent":
-        call.name, call.child = string(arguments, "agent_type"), string(_object(output), "agent_id")
+        call.name, call.child = string(arguments, "agent_type"), child or string(_object(output), "agent_id")
         call.status = "background" if call.child else status
     return call
 

@@ -10,13 +10,13 @@ import msgspec
 from hotstove.base.limits import KB, TEXT_CHARS
 from hotstove.base.text import head_and_tail
 from hotstove.clients.codex import calls
-from hotstove.clients.codex.rollout import AgentEnd, Exchange, Notice, Record, Session, Text, text_of
+from hotstove.clients.codex.rollout import AgentEnd, Exchange, Item, Notice, Record, Session, Text, text_of
 from hotstove.model.events import AnyEvent, Compaction, Prompt, Reply, TaskEnd
 
 _OPEN_CALLS = 64  # A call that never gets its result must not be remembered for ever.
 _LATER_ROLLOUTS = 500  # How many are opened in search of a session's subagents.
 _ROLLOUT = "rollout-*.jsonl"
-_AGENT_ENDS = {"completed": "completed", "errored": "failed"}
+_AGENT_ENDS = {"completed": "completed", "errored": "failed", "interrupted": "killed"}
 _record = msgspec.json.Decoder(Record).decode
 _session = msgspec.json.Decoder(Session).decode
 _notice = msgspec.json.Decoder(Notice).decode
@@ -72,6 +72,8 @@ class Parser:
 
     def parse(self, line: bytes, offset: int) -> list[AnyEvent]:
         record = _record(line)
+        if 0 < record.ordinal < (self._session.subagent_history_start_ordinal or 0):
+            return []
         if record.type == "event_msg":
             return self._noticed(record, _notice(record.payload), offset)
         if record.type == "response_item":
@@ -91,9 +93,13 @@ class Parser:
             origin = self._origin(record, f"{record.timestamp} {offset}")
             return [self._said(notice.type == "user_message", notice.message, origin)]
         item = notice.item
-        if notice.type != "item_completed" or item is None or item.id in self._open:
+        if notice.type != "item_completed" or item is None:
             return []
         origin = self._origin(record, item.id)
+        if item.type == "SubAgentActivity":
+            return self._agent_activity(item, origin)
+        if item.id in self._open:
+            return []
         if item.type in ("UserMessage", "AgentMessage"):
             return [self._said(item.type == "UserMessage", text_of(_texts(item.content)), origin)]
         started = notice.started_at_ms / 1000 if notice.started_at_ms else origin["time"]
@@ -118,12 +124,21 @@ class Parser:
                 del self._open[next(iter(self._open))]
             return [Reply(turn=turn, **origin)]
         self._turn_is_over = True
-        if id not in self._open:
+        return self._answered(exchange, self._origin(record, id))
+
+    def _answered(self, result: Exchange, origin: dict[str, Any], child: str = "") -> list[AnyEvent]:
+        if origin["id"] not in self._open:
             return []
-        _, started, turn, request = self._open.pop(id)
-        origin = self._origin(record, id) | {"turn": turn, "started": started}
-        call = calls.from_result(request, exchange, origin)
+        _, started, turn, request = self._open.pop(origin["id"])
+        call = calls.from_result(request, result, origin | {"turn": turn, "started": started}, child)
         return [call] if call else []
+
+    def _agent_activity(self, item: Item, origin: dict[str, Any]) -> list[AnyEvent]:
+        """Under newer models only these items give a subagent's id, so its start stands for the result."""
+        if item.kind == "started":
+            return self._answered(Exchange(), origin, item.agent_thread_id)
+        status = _AGENT_ENDS.get(str(item.kind))
+        return [TaskEnd(task=item.agent_thread_id, status=status, **origin)] if status else []
 
     def _agent_end(self, record: Record, text: str) -> list[AnyEvent]:
         if not text.startswith("<subagent_notification>"):

@@ -9,6 +9,7 @@ from hotstove.model.events import CallStatus
 
 class Record(Struct, gc=False):
     timestamp: str = ""
+    ordinal: int = 0
     type: str = ""
     payload: Raw = Raw(b"{}")
 
@@ -22,6 +23,7 @@ class Session(Struct, gc=False):
     session_id: str = ""  # A subagent's names its parent's session.
     cwd: str = ""
     git: Git | None = None
+    subagent_history_start_ordinal: int | None = None  # What comes before it is a copy of its parent's.
 
 
 class Text(Struct, gc=False):
@@ -51,6 +53,8 @@ class Item(Struct, gc=False):
     tool: str = ""
     prompt: str | None = None
     receiver_thread_ids: list[str] = []
+    kind: Any = None
+    agent_thread_id: str = ""
 
 
 class Notice(Struct, gc=False):
