@@ -67,8 +67,9 @@ class Book(Struct):
             beside = notes if notes is not None else old.notes if old else []
             self.entries[position : position + 1] = [_written(lesson, beside, self.plugin)]
 
-    def remove(self, id: str) -> None:
-        self.entries = [item for item in self.entries if item.id != id or item.problem]
+    def remove(self, *ids: str) -> None:
+        leaving = set(ids)
+        self.entries = [item for item in self.entries if item.id not in leaving or item.problem]
 
 
 def shelves(store: Store) -> list[str]:

@@ -97,7 +97,7 @@ def add_many(
         if changed and not dry_run:
             write_book(store, book)
             if revived := changed.keys() & forgotten(store).keys():
-                _decide(store, "restore", sorted(revived), now)
+                note_restored(store, sorted(revived), now)
     stored = {lesson.id: lesson for lesson in book.lessons}
     return [(stored[new.id], _outcome(old, stored[new.id])) for new, old in results]
 
@@ -119,15 +119,29 @@ def forget(store: Store, id: str, now: float, plugin: str | None = None) -> Less
     with store.lock():
         lesson = find(store, id, plugin)
         book = read_book(store, lesson.plugin)
-        written = book.get(lesson.id)
-        # The journal comes first, since `restore` needs what the book is about to lose.
-        kept = msgspec.to_builtins(written.lesson if written else lesson)
-        notes = written.notes if written else []
-        _decide(store, "forget", [lesson.id], now, lesson=kept, written=written is not None, notes=notes)
-        if written:
-            book.remove(lesson.id)
+        if take_out(store, book, [lesson], now):
             write_book(store, book)
     return lesson
+
+
+def take_out(store: Store, book: Book, leaving: list[Lesson], now: float) -> bool:
+    """Forget these; and whether that changed `book`, which the caller must then write.
+
+    The journal comes first, since `restore` needs what the book is about to lose.
+    """
+    written = {item.id: item for item in book.entries if item.lesson}
+    details = {}
+    for lesson in leaving:
+        entry = written.get(lesson.id)
+        kept = msgspec.to_builtins(entry.lesson if entry else lesson)
+        details[lesson.id] = {"lesson": kept, "written": bool(entry), "notes": entry.notes if entry else []}
+    _decide(store, "forget", details, now)
+    book.remove(*details)
+    return not written.keys().isdisjoint(details)
+
+
+def note_restored(store: Store, ids: list[str], now: float) -> None:
+    _decide(store, "restore", {id: {} for id in ids}, now)
 
 
 def restore(store: Store, id: str, now: float, plugin: str | None = None) -> Lesson:
@@ -141,7 +155,7 @@ def restore(store: Store, id: str, now: float, plugin: str | None = None) -> Les
             if not book.get(lesson.id):  # One that was written in again by hand is newer.
                 book.put(lesson, notes=decision.detail.get("notes"))
                 write_book(store, book)
-        _decide(store, "restore", [lesson.id], now)
+        note_restored(store, [lesson.id], now)
     return lesson
 
 
@@ -151,10 +165,12 @@ def forgotten(store: Store) -> dict[str, Decision]:
     return {id: decision for id, decision in latest.items() if decision.action == "forget"}
 
 
-def _decide(store: Store, action: str, ids: list[str], now: float, **detail: Any) -> None:
+def _decide(store: Store, action: str, details: dict[str, dict[str, Any]], now: float) -> None:
     """Dated no earlier than the decision that it undoes, since a clock can be set back."""
-    latest = {each.id: each.time for each in decisions.read(store)}
-    decisions.record(store, *(Decision(action, id, max(now, latest.get(id, now)), detail) for id in ids))
+    if details:
+        latest = {each.id: each.time for each in decisions.read(store)}
+        made = (Decision(action, id, max(now, latest.get(id, now)), each) for id, each in details.items())
+        decisions.record(store, *made)
 
 
 def _with_free_id(lesson: Lesson, by_name: dict[str, Lesson]) -> Lesson:

@@ -4,7 +4,7 @@ They are copied, not moved: another clone may still use the old remote.
 """
 
 from hotstove.base.project import Project
-from hotstove.store import Store, decisions, lessons, project_folder, registry
+from hotstove.store import PLUGINS, Store, decisions, lessons, project_folder, registry
 from hotstove.store.book import read_book, shelves, write_book
 from hotstove.store.history import DATABASE
 
@@ -19,8 +19,10 @@ def follow(store: Store) -> None:
         new = Store(store.project, store.folder, store.patience, listed=False)
         with new.lock():
             copy_lessons(old, new)
-            for name in set(old.trust.names()) - set(new.trust.names()):
-                new.trust.write(name, old.trust.read(name) or b"", durable=True)
+            folders = [(old.folder / name, new.folder / name) for name in (PLUGINS, "drafts")]
+            for source, target in [(old.trust, new.trust), *folders]:
+                for name in set(source.names()) - set(target.names()):
+                    target.write(name, source.read(name) or b"", durable=True)
         new.close()
         old.folder.remove(registry.NAMEPLATE)
         old.close()
