@@ -3,6 +3,7 @@ import msgspec
 
 from hotstove.cli.options import current_store, json_option, plugin_option
 from hotstove.cli.output import print_json, print_table, say, warn
+from hotstove.cli.profile_option import profile_option
 from hotstove.model.lesson import CONFIDENCES, Lesson, from_sources
 from hotstove.store import Store, lessons
 from hotstove.store.book import read_book
@@ -14,7 +15,7 @@ from hotstove.store.plugins import Plugin
 @click.option(
     "--confidence", type=click.Choice(CONFIDENCES, case_sensitive=False), help="Only at this confidence."
 )
-@click.option("--profile", help="Only those made under this profile.")
+@profile_option
 @click.option("--all", "retired", is_flag=True, help="Include mined lessons that retired or faded.")
 @click.option("--forgotten", is_flag=True, help="List what `restore` can bring back instead.")
 @plugin_option
