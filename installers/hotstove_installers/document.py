@@ -74,7 +74,7 @@ def _parse(path: Path, text: str) -> Any:
     except json.JSONDecodeError as error:
         raise Unfamiliar(
             f"{path} is not valid JSON at line {error.lineno}, column {error.colno}: {error.msg}.",
-            "Look for a comment or a trailing comma there, and mend it; nothing was changed.",
+            "Remove any comment there, or comma just before it; nothing was changed.",
         ) from error
     except (ValueError, RecursionError) as error:
         cause = f"{path} is not valid {'TOML' if is_toml else 'JSON'}: {error}."

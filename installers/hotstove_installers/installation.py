@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import subprocess
 from pathlib import Path
 
 from hotstove.base import paths
@@ -13,11 +14,18 @@ from hotstove_installers.targets import Scope, Target
 _COMMAND_MARK = b"# Written by hotstove's install.sh."
 
 
+def example_config() -> Path:
+    """Not among the user's own config files, which may be read-only or under version control."""
+    return Path(paths.data_root(), "config.example.json")
+
+
 def install(plan: Plan, target: Target, project: str, *, mcp: bool = False) -> dict[str, registration.Entry]:
     """Returns the entries that the target then holds."""
     launcher.require_stable_environment()
     # The launcher goes first: a running client picks new entries up within seconds.
     plan.write(launcher.path(), launcher.render(), "write the launcher")
+    example = Path(paths.bundled("settings-templates", example_config().name)).read_text("utf-8")
+    plan.write(example_config(), example, "write an example config")
     registration.note_friction(plan, project)
     version = versions.claude_version() if target.client == "claude" else None
     entries = registration.wanted(target, project, version)
@@ -33,12 +41,25 @@ def install(plan: Plan, target: Target, project: str, *, mcp: bool = False) -> d
             plan.notes.append(f"No hook will run while {file} sets disableAllHooks.")
     else:
         plan.notes.append("Codex skips new hooks until you trust them: start `codex` once and accept them.")
+    if target.scope == "local" and _git_would_add(target.hooks_file, project):
+        plan.notes.append(
+            f"Git does not ignore {target.hooks_file}, which is yours alone. Add it to .gitignore."
+        )
     if mcp:
         mcp_server.install(plan, target)
     with record.updating(plan) as memory:
         still_there = [each for each in memory.targets if each.hooks_file.exists()]
         memory.targets = list(dict.fromkeys([*still_there, target]))
     return entries
+
+
+def _git_would_add(path: Path, project: str) -> bool:
+    """The client has git ignore its local settings only if it made the file itself."""
+    try:
+        asked = subprocess.run(["git", "check-ignore", "-q", path], cwd=project, capture_output=True)
+    except OSError:
+        return False
+    return asked.returncode == 1
 
 
 def uninstall(plan: Plan, project: str, client: str | None = None, scope: Scope | None = None) -> None:
@@ -56,12 +77,15 @@ def uninstall(plan: Plan, project: str, client: str | None = None, scope: Scope 
         mcp_server.remove(plan, target)
         if target.client == "claude" and skills.folder(target) not in skills_in_use:
             skills.remove(plan, target)
+        if target.scope != "user":
+            plan.folders_to_tidy.append(target.folder)
     _remove_grants(plan, leaving, project, client, scope)
     with record.updating(plan) as memory:
         memory.targets = [target for target in memory.targets if target not in leaving]
         if not memory.targets:
             memory.friction = []
             plan.write(launcher.path(), None, "remove the launcher")
+            plan.write(example_config(), None, "remove the example config")
     for target in targets.in_force(project):
         if not (client or scope) and target not in leaving and registration.registered(plan, target):
             plan.notes.append(

@@ -7,6 +7,9 @@ from pathlib import Path
 import pytest
 
 from hotstove.base import paths
+from hotstove.model.config import Config
+from hotstove.store import config
+from hotstove_installers import installation
 
 pytestmark = pytest.mark.usefixtures("unproved")
 
@@ -121,3 +124,23 @@ def test_guard_says_when_the_hooks_are_installed_only_for_another_project(cli, a
     monkeypatch.chdir(tmp_path / "other")
     id = add("Pull first.", "post-tool", "--match-commands", "git push")
     assert "once you run `hotstove install`" in cli("guard", id).stdout
+
+
+def test_the_example_config_is_written_and_holds_exactly_the_defaults(cli, project):
+    cli("install")
+    example = installation.example_config().read_text()
+    settings = {section: keys for section, keys in json.loads(example).items() if section != "$comment"}
+    assert settings == config.nest(config.DEFAULTS)
+    Path(paths.user_config()).parent.mkdir(parents=True, exist_ok=True)
+    Path(paths.user_config()).write_text(example)
+    assert config.load(str(project)) == (Config(), [])
+    cli("uninstall")
+    assert not installation.example_config().exists()
+
+
+def test_local_scope_says_if_git_would_add_it_and_leaves_no_empty_folder(cli, project):
+    assert "Git does not ignore" in cli("install", "--scope", "local").stdout
+    (project / ".gitignore").write_text("settings.local.json\n")
+    assert "Git does not ignore" not in cli("install", "--scope", "local").stdout
+    cli("uninstall")
+    assert not (project / ".claude").exists()
