@@ -28,10 +28,12 @@ find_python() {
     for candidate; do
         if "$candidate" -I -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; then
             python=$candidate
-            return
+            # Debian's comes without the part that puts pip in an environment, so a later one may do better.
+            ! "$python" -I -c 'import ensurepip' 2>/dev/null || return 0
         fi
     done
-    fail "Python 3.11 or newer was not found (tried $*). Install it, or set PYTHON to its path."
+    [ -n "$python" ] ||
+        fail "Python 3.11 or newer was not found (tried $*). Install it, or set PYTHON to its path."
 }
 
 # A running hook keeps using the environment that it started in, so each upgrade builds a new one.
@@ -40,7 +42,7 @@ build_environment() {
     env=$(mktemp -d "$data/envs/$(date +%Y%m%d)-XXXXXX")
     trap 'rm -rf "$env"' EXIT
     trap 'exit 1' HUP INT TERM
-    printf 'Building an environment in %s\n' "$env"
+    printf 'Building an environment in %s. That can take a minute.\n' "$env"
     "$python" -I -m venv "$env" ||
         fail "$python cannot make an environment. On Debian and Ubuntu, install python3-venv."
     case $source in
@@ -48,8 +50,11 @@ build_environment() {
         *) requirement=$("$python" -I -c 'import pathlib, sys
 print("hotstove[mcp,web] @", pathlib.Path(sys.argv[1]).resolve().as_uri())' "$source") ;;
     esac
-    PIP_USER=0 "$env/bin/python" -I -m pip install --quiet --no-input --disable-pip-version-check "$requirement" ||
+    PIP_USER=0 "$env/bin/python" -I -m pip install --quiet --no-input "$requirement" >"$env/pip.log" 2>&1 || {
+        cat "$env/pip.log" >&2
         fail "pip could not install $source. Whatever was installed before is untouched."
+    }
+    rm "$env/pip.log"
     "$env/bin/python" -I -m hotstove --version || fail "The new environment does not run."
     trap - EXIT
 }
@@ -77,7 +82,7 @@ source=$(CDPATH='' cd -- "$(dirname -- "$0")/.." && pwd)
 data=${XDG_DATA_HOME:-$HOME/.local/share}/hotstove
 bin=$HOME/.local/bin
 marker="# Written by hotstove's install.sh."
-yes='' dry_run=''
+python='' yes='' dry_run=''
 
 # Our own options are taken out of "$@"; the others go round to its end, for `hotstove install`.
 remaining=$#

@@ -147,3 +147,12 @@ def test_it_refuses_before_building_anything(home, monkeypatch):
     (home / ".local/bin/hotstove").write_text("#!/bin/sh\n")
     assert "something else" in run(SCRIPT, code=1)
     assert not os.path.exists(paths.data_root())
+
+
+def test_a_python_that_cannot_make_an_environment_is_passed_over(tmp_path, monkeypatch):
+    (tmp_path / "python3").write_text("#!/bin/sh\ncase $* in *ensurepip*) exit 1 ;; esac\n")
+    (tmp_path / "python3").chmod(0o755)
+    (tmp_path / "python3.14").symlink_to(sys.executable)
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
+    monkeypatch.delenv("PYTHON", raising=False)
+    assert "with python3.14," in run(SCRIPT, "--dry-run")
