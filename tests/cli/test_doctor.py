@@ -242,3 +242,11 @@ def test_repair_points_the_launcher_at_this_environment(cli, findings, monkeypat
         launcher.write()
     assert "/gone/python is missing" in findings()
     assert "Rewrote" in cli("doctor", "--repair").stdout
+
+
+def test_it_says_when_learn_sources_lets_no_lesson_through(cli, add, findings):
+    add(LESSON)
+    cli("config", "set", "learn.sources", "manuel")
+    assert "come from manual" in findings(code=0)
+    cli("config", "set", "learn.sources", "")
+    assert findings(code=0) == ""

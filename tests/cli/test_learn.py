@@ -1,3 +1,4 @@
+import os
 import time
 from pathlib import Path
 
@@ -206,3 +207,12 @@ def test_secrets_in_prompts_denials_and_reports_reach_no_file_or_output(cli, pro
     output = listing.output + cli("learn", "--accept", ",".join(ids), "--echoes").output
     everything = output + stored_text() + "".join(f.read_text() for f in project.rglob("MEMORY.md"))
     assert [secret for secret in secrets if secret in everything] == []
+
+
+def test_an_empty_result_points_to_older_sessions(cli, project):
+    folder = mistake(project, start=time.time() - 10 * DAY).path.parent
+    assert "--since all" in cli("learn", "--from", folder).stdout
+    for path in folder.iterdir():
+        os.utime(path, (0, 0))
+    assert "--since all" in cli("learn").stdout
+    assert "--since all" not in cli("learn", "--since", "all", "--detector", "revert").stdout

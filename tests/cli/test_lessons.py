@@ -170,3 +170,14 @@ def test_a_relative_root_or_one_inside_the_project_is_unavailable(cli, hook, pro
     assert "XDG_STATE_HOME" in cli(*ADD, env=env, code=1).stderr
     assert hook("SessionStart", env=env).output == {}
     assert os.listdir(project) == [".git"]
+
+
+def test_a_dry_run_of_edit_or_forget_leaves_the_lesson_and_its_guard(cli, add):
+    id = add("Never force.", "post-tool", "--match-commands", "git push --force")
+    cli("guard", id)
+    before = cli("list", "--json").json, cli("guard", "--json").json
+    assert "Ask first." in cli("edit", id, "--lesson", "Ask first.", "--dry-run").stdout
+    edited = cli("edit", id, "--confidence", "Established", "--dry-run", "--json").json
+    assert edited["confidence"] == "established"
+    assert cli("forget", id, "--dry-run").stdout == f"Would forget {id} and remove its guard.\n"
+    assert (cli("list", "--json").json, cli("guard", "--json").json) == before

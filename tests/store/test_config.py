@@ -99,3 +99,8 @@ def test_set_takes_json(cli):
         cli("config", "set", "learn.maxinject", "2", "--json").json.items()
         >= {"name": "learn.maxInject", "value": 2}.items()
     )
+
+
+def test_a_section_may_be_typed_in_any_case(cli):
+    assert cli("config", "get", "localmodel", "--json").json["timeoutSeconds"] == 30
+    assert "no setting" in cli("config", "get", "", code=2).stderr

@@ -8,7 +8,7 @@ from hotstove.base.errors import HotstoveError, Unavailable
 from hotstove.base.folder import Folder
 from hotstove.base.project import Project
 from hotstove.base.text import counted
-from hotstove.model.lesson import Lesson
+from hotstove.model.lesson import Lesson, from_sources
 from hotstove.outcomes import misses
 from hotstove.recall.guarding import is_current
 from hotstove.recall.index import INDEXES, index_name
@@ -102,6 +102,7 @@ def _contents(store: Store, now: float) -> Iterator[Check]:
     listed, problems = lessons.survey(store, retired=True)
     yield Check("store", "ok", f"{counted(len(listed), 'lesson')} in {store.folder.path}")
     yield from (Check("lessons", "fail", problem, "Mend it in an editor.") for problem in problems)
+    yield from _sources(store, listed)
     lines = (store.folder.read(DECISIONS) or b"").split(b"\n")
     if unreadable := len([line for line in lines if line.strip()]) - len(decisions.read(store)):
         detail = f"{store.folder.file(DECISIONS)} has {counted(unreadable, 'unreadable line')}."
@@ -111,6 +112,17 @@ def _contents(store: Store, now: float) -> Iterator[Check]:
     if missed := misses.notice(store, now):
         yield Check("tool misses", "warn", missed)
     yield from _guards(store, {lesson.id: lesson for lesson in listed})
+
+
+def _sources(store: Store, listed: list[Lesson]) -> Iterator[Check]:
+    try:
+        allowed = store.config.learn.sources
+    except HotstoveError:
+        return  # The config check has said so.
+    if listed and not any(from_sources(lesson, allowed) for lesson in listed):
+        present = ", ".join(sorted({lesson.source for lesson in listed}))
+        detail = f"learn.sources allows none of this project's lessons, which come from {present}."
+        yield Check("config", "warn", detail, "To allow all, run `hotstove config set learn.sources ''`.")
 
 
 def _guards(store: Store, by_id: dict[str, Lesson]) -> Iterator[Check]:

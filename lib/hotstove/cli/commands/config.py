@@ -26,13 +26,16 @@ def get(name: str | None, as_json: bool) -> None:
     for warning in warnings:
         warn(warning)
     settings = {key: _shown(key, value) for key, value in config.flatten(loaded).items()}
-    section = {key: value for key, value in settings.items() if name in (None, key.partition(".")[0])}
-    if name and not section:
+    wanted = name and name.strip().lower()
+    section = {
+        key: value for key, value in settings.items() if wanted in (None, key.partition(".")[0].lower())
+    }
+    if name is not None and not section:
         value = settings[config.setting_name(name)]
         say(value if isinstance(value, str) and not as_json else json.dumps(value))
     elif as_json:
         nested = config.nest(section)
-        print_json(nested[name] if name else nested)
+        print_json(nested.popitem()[1] if name else nested)
     else:
         say("\n".join(f"{key} = {json.dumps(value)}" for key, value in section.items()))
 

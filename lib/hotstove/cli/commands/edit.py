@@ -3,12 +3,14 @@ import time
 from typing import Any
 
 import click
+import msgspec
 from msgspec.structs import replace
 
 from hotstove.base.errors import HotstoveError, UsageError
 from hotstove.base.redact import scrub, scrub_all
 from hotstove.cli.options import (
     current_store,
+    dry_run_option,
     evidence_option,
     json_option,
     plugin_option,
@@ -37,13 +39,18 @@ from hotstove_installers import registration
 @click.argument("id")
 @click.option("--lesson", help="New wording.")
 @click.option("--failure", help="One failure that it would have prevented.")
-@click.option("--confidence", type=click.Choice(CONFIDENCES[:2]), help="Confirm it, or take that back.")
+@click.option(
+    "--confidence",
+    type=click.Choice(CONFIDENCES[:2], case_sensitive=False),
+    help="Confirm it, or take that back.",
+)
 @click.option("--upstream", metavar="OWNER/REPO#N", help="The issue whose fix will make it needless.")
 @evidence_option
 @trigger_options
 @plugin_option
+@dry_run_option
 @json_option
-def command(id: str, plugin: Plugin | None, as_json: bool, **given: Any) -> None:
+def command(id: str, plugin: Plugin | None, dry_run: bool, as_json: bool, **given: Any) -> None:
     """Change a lesson, by options or in your editor.
 
     With no option it opens $VISUAL or $EDITOR. A --match option replaces that kind of match, and an
@@ -54,6 +61,9 @@ def command(id: str, plugin: Plugin | None, as_json: bool, **given: Any) -> None
     before = read_book(store, lesson.plugin).get(lesson.id)
     notes = before.notes if before else []
     edit = (_by_options(lesson, given), notes) if is_given(given) else _in_editor(lesson, notes)
+    if dry_run:
+        stored = msgspec.convert(scrub_all(msgspec.to_builtins(edit[0] if edit else lesson)), Lesson)
+        return print_json(stored) if as_json else say(f"Would save:\n\n{entry.render(stored, []).rstrip()}")
     stored = _save(store, before, *edit) if edit else lesson
     if stored.id in guards.read(store):
         guarding.follow(store, stored, time.time())
@@ -65,6 +75,7 @@ def command(id: str, plugin: Plugin | None, as_json: bool, **given: Any) -> None
         print_json(stored)
     else:
         say(f"Saved {stored.id}." if edit else "Nothing changed.")
+    return None
 
 
 def _save(store: Store, before: Entry | None, edited: Lesson, notes: list[str]) -> Lesson:

@@ -8,6 +8,7 @@ import msgspec
 
 from hotstove.base.discovery import module_names
 from hotstove.base.errors import Unavailable, UsageError
+from hotstove.base.limits import DAY
 from hotstove.base.text import counted
 from hotstove.cli import patterns, watching
 from hotstove.cli.options import current_store, dry_run_option, json_option
@@ -111,13 +112,15 @@ def command(
         print_json(_totals(scans) | msgspec.structs.asdict(outcome))
     elif rows or outcome.echoes:
         _summarise(outcome, dry_run, unasked=undecided and not (asking or picking or yes))
+    if not (rows or as_json) and _has_older(jobs, start, whole=bool(folder or all_projects)):
+        say("There are older sessions; `--since all` reads those too.")
 
 
 def _start(since: str, now: float) -> float:
     days = since.strip().lower().removesuffix("d")
     if days != "all" and not (days.replace(".", "", 1).isdecimal() and float(days) > 0):
         raise UsageError(f"--since {since!r} is not a number of days.", "Give a number above 0, or `all`.")
-    return 0.0 if days == "all" else max(now - float(days) * 86400, 0.0)
+    return 0.0 if days == "all" else max(now - float(days) * DAY, 0.0)
 
 
 def _jobs(project: str | None, all_projects: bool, folder: str | None, start: float) -> list[Job]:
@@ -135,6 +138,15 @@ def _jobs(project: str | None, all_projects: bool, folder: str | None, start: fl
         except Unavailable as error:
             warn(f"Skipped {os.path.basename(directory)}. {error}")
     return jobs
+
+
+def _has_older(jobs: list[Job], start: float, whole: bool) -> bool:
+    """Unless the jobs are `whole`, they lack the files that were last written before `start`."""
+    return bool(start) and any(
+        each.ended < start
+        for store, found in jobs
+        for each in (found if whole else transcripts.of_project(store.project))
+    )
 
 
 def _scan_all(jobs: list[Job], detectors: list[str], start: float, now: float, rehearse: bool) -> list[Scan]:
