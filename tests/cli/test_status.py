@@ -6,7 +6,10 @@ import pytest
 from rich.cells import cell_len
 
 from hotstove.base.text import printable
+from hotstove.clients import reader
 from hotstove.outcomes import runs
+from hotstove.pipeline.digest import digest
+from tests.support import Transcript
 from tests.web import story
 
 NOTE = "---\nkind: research-finding\ntopic: Keys\nconfidence: weak\n---\n" + "".join(
@@ -73,6 +76,13 @@ def test_a_busy_project_fits_one_screen(cli, store, add):
     assert max(map(cell_len, shown.splitlines())) <= 80
 
 
+def test_a_long_lesson_keeps_its_remedy(cli, store):
+    error = "bash: line 1: docker-compose: command not found"
+    session = Transcript(store.project.root).prompt("Start it.").bash("docker-compose up -d", error, 127)
+    digest(store, list(reader.events(str(session.bash("docker compose up -d").path))), time.time(), live=True)
+    assert "\n  compose up`.\n" in screen(cli)
+
+
 def test_a_profile_narrows_it(cli, store, add):
     add("Before the profile.")
     runs.record(store, "builder", True, time.time())
@@ -116,6 +126,7 @@ def test_html_is_written_unless_it_is_a_dry_run(cli, add, project):
     assert not (project / "page.html").exists()
     cli("status", "--html", "page.html")
     assert "Keep prices in cents." in (project / "page.html").read_text()
+    assert cli("status", "--html", "-").stdout.lstrip().startswith("<!doctype html>")
     assert "absent/page.html" in cli("status", "--html", "absent/page.html", code=1).stderr
 
 

@@ -24,3 +24,8 @@ def weeks(*pairs):
 )
 def test_a_trend_is_claimed_only_for_a_clear_change_of_rate(pairs, expected):
     assert trend(weeks(*pairs)) == expected
+
+
+def test_a_thin_first_week_does_not_hide_two_full_ones():
+    found = trend([Week(0, calls=10), Week(1, calls=290, repeats=30), Week(2, calls=300, repeats=3)])
+    assert (found.direction, found.before, found.after, found.since) == ("falling", 10, 1, 2)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import UTC, datetime
+from typing import NamedTuple
 
 import click
 from rich.console import Console, Group, RenderableType
@@ -15,37 +16,47 @@ from hotstove.reports.trend import per_hundred
 _BARS = "▁▂▃▄▅▆▇█"
 _ARROWS = {"up": " ↑", "down": " ↓"}
 _COLOURS = {"falling": "green", "rising": "red", "unclear": ""}
-_LINES = 23  # The prompt takes the last.
-_ROOM = ((5, 3), (4, 2), (3, 1), (1, 1))  # Mistakes and roles to list, as warnings leave less room.
+_HEIGHT = 24
 _WIDEST = 120
+_COUNTS = ("seen", "delivered", "held", "ignored")
 Row = tuple[str, Text]
+
+
+class _Room(NamedTuple):
+    mistakes: int
+    lines: int  # For each mistake. Its remedy comes last, so one line often loses it.
+    roles: int
+
+
+_ROOMS = [
+    _Room(*each) for each in ((5, 3, 5), (5, 2, 3), (4, 2, 3), (3, 2, 3), (4, 1, 2), (3, 1, 1), (1, 1, 1))
+]
 
 
 def show(status: Status, now: float) -> None:
     console = Console(highlight=False)
     console.width = min(console.width, _WIDEST)
-    for mistakes, roles in _ROOM:
+    height = max(console.height, _HEIGHT) if console.is_terminal else _HEIGHT
+    for room in _ROOMS:
         with console.capture() as captured:
-            console.print(Group(*_blocks(status, now, mistakes, roles)))
-        if len(lines := captured.get().splitlines()) <= _LINES:
+            console.print(Group(*_blocks(console, status, now, room)))
+        if len(lines := captured.get().splitlines()) < height:  # The prompt takes the last.
             break
     click.echo("\n".join(line.rstrip() for line in lines))
 
 
-def _blocks(status: Status, now: float, mistakes: int, roles: int) -> Iterator[RenderableType]:
-    title = Text.assemble((one_line(status.project), "bold"), "  profile: ")
-    title.append(one_line(status.profile or "none"))
-    if status.only_profile:
-        title.append(f"  (showing only {one_line(status.only_profile)})")
-    yield title
-    yield ""
+def _blocks(console: Console, status: Status, now: float, room: _Room) -> Iterator[RenderableType]:
+    only = f"; showing only {status.only_profile}" if status.only_profile else ""
+    title = f"{status.project} (profile: {status.profile or 'none'}{only})"
+    yield _labelled([("Project", Text(one_line(title), overflow="fold"))])
     if status.is_empty:
-        yield from ("Nothing has been learned here yet.", "")
+        under = "under this profile" if status.only_profile else "here"
+        yield from ("", f"Nothing has been learned {under} yet.", "")
     else:
         yield _labelled([*_learning(status)])
         if status.top_mistakes:
-            yield from ("", _mistakes(status.top_mistakes[:mistakes]), "")
-        yield _labelled([*_memory(status, roles)])
+            yield from ("", _mistakes(console, status.top_mistakes[: room.mistakes], room.lines), "")
+        yield _labelled([*_memory(status, room.roles)])
     yield _labelled([*_health(status, now)])
     if status.next_steps:
         steps = [Text.assemble((f"{each.command:18}", "cyan"), each.purpose) for each in status.next_steps]
@@ -86,27 +97,41 @@ def _repeats(status: Status) -> Iterator[Row]:
         yield "Repeats", _line("no shell calls seen yet", "dim")
         return
     counts = " ".join(str(week.repeats) if week.calls else "-" for week in weeks)
-    yield "Repeats", Text(f"by week from {datetime.fromtimestamp(weeks[0].start, UTC):%Y-%m-%d}: {counts}")
+    yield "Repeats", Text(f"per week since {datetime.fromtimestamp(weeks[0].start, UTC):%Y-%m-%d}: {counts}")
     if trend := status.trend:
         rates = [per_hundred(week.repeats, week.calls) for week in weeks]
         bars = [_BARS[round(rate / (max(rates) or 1) * (len(_BARS) - 1))] for rate in rates]
         spark = "".join(bar if week.calls else " " for bar, week in zip(bars, weeks, strict=True))
         verdict = trend.direction.replace("unclear", "no clear change")
-        change = f": {trend.before:.1f} → {trend.after:.1f} per 100 shell calls"
-        yield "", Text.assemble((spark, "yellow"), " ", (verdict, _COLOURS[trend.direction]), change)
+        change = f" {trend.before:.1f} → {trend.after:.1f}, "
+        line = "per 100 shell calls: ", (spark, "yellow"), change, (verdict, _COLOURS[trend.direction])
+        yield "", Text.assemble(*line)
     if status.holdout:
         yield "Holdout", Text(status.holdout.verdict)
 
 
-def _mistakes(mistakes: list[Mistake]) -> Table:
+def _mistakes(console: Console, mistakes: list[Mistake], lines: int) -> Table:
     table = Table(box=None, pad_edge=False, padding=(0, 0, 0, 2), header_style="not bold dim", expand=True)
     table.add_column("Top mistakes", header_style="not dim bold", no_wrap=True, ratio=1)
-    for name in ("seen", "delivered", "held", "ignored"):
+    for name in _COUNTS:
         table.add_column(name, justify="right", no_wrap=True)
+    width = max(console.width - sum(len(name) + 2 for name in _COUNTS), 10)
     for each in mistakes:
         styled = (each.occurrences, ""), (each.delivered, ""), (each.held, "green"), (each.ignored, "red")
-        table.add_row(_line(each.lesson), *(Text(f"{n:,}", style if n else "dim") for n, style in styled))
+        figures = (Text(f"{n:,}", style if n else "dim") for n, style in styled)
+        table.add_row(_hanging(console, each.lesson, width, lines), *figures)
     return table
+
+
+def _hanging(console: Console, text: str, width: int, lines: int) -> Text:
+    """Later lines are indented, and the last is cut at the edge."""
+    shown: list[str] = []
+    rest = one_line(text)
+    while rest and len(shown) < lines - 1:
+        line = Text(rest).wrap(console, width - 2 * bool(shown))[0].plain
+        shown.append(line.rstrip())
+        rest = rest[len(line) :].lstrip()
+    return Text("\n  ".join(filter(None, [*shown, rest])), no_wrap=True, overflow="ellipsis")
 
 
 def _memory(status: Status, roles: int) -> Iterator[Row]:

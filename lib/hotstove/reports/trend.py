@@ -25,10 +25,9 @@ def per_hundred(count: int, calls: int) -> float:
 def trend(weeks: list[Week]) -> Trend | None:
     """None if there is too little to compare. By rate, so that a quiet week is no progress."""
     active = [week for week in weeks if week.calls]
-    halves = active[: len(active) // 2], active[len(active) // 2 :]
-    early_calls, late_calls = (sum(week.calls for week in half) for half in halves)
-    if min(early_calls, late_calls) < _LEAST_CALLS:
+    if not (halves := _halves(active)):
         return None
+    early_calls, late_calls = map(_calls, halves)
     early, late = (sum(week.repeats for week in half) for half in halves)
     # At an unchanged rate, repeats would divide between the halves as calls do.
     share = late_calls / (early_calls + late_calls)
@@ -40,3 +39,15 @@ def trend(weeks: list[Week]) -> Trend | None:
         after=round(per_hundred(late, late_calls), 2),
         since=halves[1][0].start,
     )
+
+
+def _halves(weeks: list[Week]) -> tuple[list[Week], list[Week]] | None:
+    """Cut as near the middle as leaves enough calls on each side. Repeats have no say in where."""
+    for at in sorted(range(len(weeks)), key=lambda at: abs(at - len(weeks) / 2)):
+        if min(_calls(weeks[:at]), _calls(weeks[at:])) >= _LEAST_CALLS:
+            return weeks[:at], weeks[at:]
+    return None
+
+
+def _calls(weeks: list[Week]) -> int:
+    return sum(week.calls for week in weeks)

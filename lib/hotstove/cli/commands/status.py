@@ -16,8 +16,8 @@ from hotstove.cli.output import print_json, say
 @click.option(
     "--html",
     metavar="FILE",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="Write a read-only copy of the web page to FILE instead.",
+    type=click.Path(dir_okay=False, allow_dash=True, path_type=Path),
+    help="Write a read-only copy of the web page to FILE instead; - prints it.",
 )
 @dry_run_option
 @json_option
@@ -35,6 +35,9 @@ def command(profile: str | None, html: Path | None, dry_run: bool, as_json: bool
         extras.require("web", "jinja2")
         from hotstove.web.page import render
 
+        if str(html) == "-":
+            click.echo(render(store, now, profile=profile).encode())
+            return
         if not dry_run:
             html.write_text(render(store, now, profile=profile), encoding="utf-8")
         if as_json:
