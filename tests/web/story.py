@@ -6,6 +6,7 @@ Its scripted agent has bad habits. From halfway on it is told lessons, and mostl
 import random
 import time
 
+from hotstove.base.limits import WEEK
 from hotstove.clients import reader
 from hotstove.curation.probe import probe
 from hotstove.model.moment import SESSION_START, Moment
@@ -13,7 +14,6 @@ from hotstove.outcomes import runs
 from hotstove.pipeline.digest import digest
 from hotstove.recall.delivery import deliver
 from hotstove.recall.index import load_index
-from hotstove.reports.effect import WEEK
 from hotstove.store import findings
 from tests.support import Transcript
 

@@ -95,6 +95,31 @@ def test_search_and_filters(page, address, store, add):
         page.get_by_label(name).select_option("")
 
 
+def test_search_reaches_commands_and_enter_goes_to_the_first_hit(page, address, store, add):
+    story.run_python(store, 0, told=False, right=False)
+    add("Sessions expire.")
+    page.goto(address)
+    page.keyboard.type("/app.py\n")
+    expect(page.locator(".lesson:visible summary")).to_be_focused()
+    expect(page.locator(":focus")).to_contain_text("python3")
+
+
+def test_the_profile_filter_outlives_a_decision(page, address, store, cli, add):
+    story.correct(store, story.CORRECTIONS[0])
+    add("Outside it.")
+    cli("profile", "create", "release", "--purpose", "Ship.", "--role", "tagger")
+    cli("profile", "promote", "release")
+    cli("profile", "use", "release")
+    add("Inside it.")
+    cli("profile", "use", "--none")
+    page.goto(f"{address}#lessons")
+    page.get_by_label("Profile").select_option("release")
+    page.get_by_role("link", name="Review 1").click()
+    press(page, "Accept")
+    page.get_by_role("link", name="Lessons 3").click()
+    expect(page.locator(".lesson:visible")).to_contain_text("Inside it.")
+
+
 def test_accept_reword_and_dismiss(page, address, store, cli):
     story.correct(store, *story.CORRECTIONS)
     page.goto(f"{address}#review")

@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import re
+from collections import Counter
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from functools import cache
@@ -106,14 +107,16 @@ def _environment() -> Environment:
         "percent": "{:.0%}".format,
         "in_words": in_words,
         "prose": _prose,
+        "tallied": lambda texts: list(Counter(texts).items()),
         "day": _day,
     }
     return environment
 
 
 def _prose(text: str) -> Markup:
-    """Backticks mark code. Nothing else in stored text is markup."""
-    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
+    """Backticks mark code, which keeps its punctuation on its line. Nothing else is markup."""
+    marked = r'<span class="tight">\1<code>\2</code>\3</span>'
+    return Markup(re.sub(r"(\(?)`([^`]+)`([.,;:)]{0,3})", marked, str(escape(text))))
 
 
 def _day(seconds: float, year: bool = True) -> str:

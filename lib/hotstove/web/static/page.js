@@ -43,6 +43,7 @@ function showView() {
 function navigate() {
   const view = showView();
   const lesson = all(".lesson").find((each) => `#${each.id}` === location.hash);
+  scrollTo(0, 0);
   if (!lesson) return one(`#${view} h1`).focus();
   one(".filters").reset();
   filterLessons();
@@ -53,7 +54,7 @@ function navigate() {
 const fold = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 
 function filterLessons() {
-  const { query, confidence, source, effect } = Object.fromEntries(new FormData(one(".filters")));
+  const { query, confidence, source, profile, effect } = Object.fromEntries(new FormData(one(".filters")));
   const words = fold(query).split(/\s+/);
   const lessons = all(".lesson");
   for (const lesson of lessons) {
@@ -63,6 +64,7 @@ function filterLessons() {
       words.every((word) => text.includes(word)) &&
       ["", dataset.confidence].includes(confidence) &&
       ["", dataset.source].includes(source) &&
+      ["", dataset.profile].includes(profile) &&
       ["", ...dataset.effect.split(" ")].includes(effect)
     );
   }
@@ -110,9 +112,9 @@ async function post(action, body) {
 async function refresh() {
   const response = await fetch(`/${location.search}`);
   const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
-  const source = one("#sources").value;
+  const chosen = Object.fromEntries(new FormData(one(".filters")));
   for (const part of all("[data-live]", fresh)) one(`#${part.id}`).replaceWith(part);
-  one("#sources").value = all("#sources option").some((option) => option.value === source) ? source : "";
+  for (const option of all(".filters option")) option.selected = option.value === chosen[option.parentElement.name];
   showView();
   filterLessons();
 }
@@ -164,6 +166,9 @@ addEventListener("keydown", (event) => {
   } else if (key === "Escape") {
     one("details.project")?.removeAttribute("open");
     if (target.matches("input")) target.blur();
+  } else if (target.matches("input") && (key === "Enter" || key === "ArrowDown")) {
+    event.preventDefault();
+    step(1);
   } else if (!target.matches("input, select") && key in SHORTCUTS) {
     event.preventDefault();
     SHORTCUTS[key]();
