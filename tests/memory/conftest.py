@@ -6,8 +6,8 @@ from itertools import count
 
 import pytest
 
-from hotstove.clients import reader
 from hotstove.base.limits import DAY
+from hotstove.clients import reader
 from hotstove.memory import observations
 from hotstove.memory.observations import Observation
 from hotstove.pipeline import ingest

@@ -50,3 +50,9 @@ def test_an_unknown_or_ambiguous_id(seen, cli):
     seen("Two.")
     assert "more than one" in cli("memory", "show", "obs-", code=1).stderr
     assert "no observation" in cli("memory", "restore", "", code=1).stderr
+
+
+def test_commands_print_no_bookkeeping(cli):
+    stored = cli("reflect", "--summary", "Staging shares the queue.", "--json").json
+    assert cli("memory", "--json").json == [cli("memory", "show", stored["id"]).json] == [stored]
+    assert "gist" in stored and not {"gistEdits", "unreportedEdits", "lastTurn"} & set(stored)

@@ -86,3 +86,12 @@ def test_a_misspelt_filter_is_pointed_out(release, cli, command):
     assert cli(*command, "--profile", " Release").stderr == ""
     result = cli(*command, "--profile", "relaese", "--json")
     assert result.json == [] and "There is no profile 'relaese'" in result.stderr
+
+
+def test_mined_and_accepted_lessons_and_verdicts_carry_it_too(release, project, cli, hook):
+    session = Transcript(project).prompt("Run it.").bash("python app.py", "python: command not found", 127)
+    session.bash("python3 app.py").reply("It runs.").prompt("No, never edit the generated files by hand.")
+    hook.stop(session.reply("Understood, I will do that from now on."))
+    cli("review", "--accept", cli("review", "--json").json[0]["id"])
+    assert [each["profile"] for each in cli("list", "--json").json] == ["release"] * 2
+    assert len(cli("evidence", "--profile", "release", "--json").json) == 1

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, to_builtins
 from msgspec.structs import replace
 
 from hotstove.base.errors import HotstoveError
@@ -16,6 +16,7 @@ State = Literal["active", "archived", "superseded"]
 KEPT = 200_000
 _PRUNED_AT_ONCE = 500
 _OWN = "json_extract(record, '$.origin') = ''"
+_BOOKKEEPING = ("gistEdits", "unreportedEdits", "lastTurn")
 NEXT_REVISION = "(SELECT coalesce(max(revision), 0) + 1 FROM observations)"
 
 
@@ -59,6 +60,10 @@ class Observation(Struct, kw_only=True, rename="camel"):
         """All that it can be found by."""
         said = [self.statement] + [self.summary] * (self.summary not in self.statement)
         return " ".join([*said, self.commit, self.target, self.branch, *(self.changed or self.files)[:20]])
+
+    def public(self) -> dict[str, object]:
+        """As commands print it."""
+        return {name: value for name, value in to_builtins(self).items() if name not in _BOOKKEEPING}
 
 
 class Counts(Struct):

@@ -49,7 +49,7 @@ def list_(everything: bool, archived: bool, profile: str | None, limit: int, as_
     state: observations.State | None = None if everything else "archived" if archived else "active"
     listed = observations.recent(current_store(), limit, profile, state)
     if as_json:
-        print_json(listed)
+        print_json([each.public() for each in listed])
     elif listed:
         rows = [
             (
@@ -73,7 +73,7 @@ def list_(everything: bool, archived: bool, profile: str | None, limit: int, as_
 @click.option("--json", is_flag=True, expose_value=False, help="Print JSON, as it always does.")
 def show(id: str) -> None:
     """Print an observation as JSON. ID may be the start of an id, or a session's id."""
-    print_json(observations.find(current_store(), id))
+    print_json(observations.find(current_store(), id).public())
 
 
 @command.command("restore")
@@ -83,7 +83,7 @@ def restore(id: str, as_json: bool) -> None:
     """Bring back an archived or superseded observation, for good."""
     restored = ageing.restore(current_store(), id)
     if as_json:
-        print_json(restored)
+        print_json(restored.public())
     else:
         say(f"Restored {restored.id}. Consolidation will leave it alone.")
 

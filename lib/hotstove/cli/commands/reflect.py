@@ -17,6 +17,6 @@ def command(summary: str, target: str, session: str, as_json: bool) -> None:
     """Store an insight for later sessions to recall and find."""
     insight = reflect(current_store(), summary, time.time(), target, session)
     if as_json:
-        print_json(insight)
+        print_json(insight.public())
     else:
         say(f"Stored {insight.id} under {insight.target}.")
