@@ -186,10 +186,10 @@ _KNOWN_TEXTS, _KNOWN_CHARS = 20_000, 200
 
 
 def scrub(text: str) -> str:
-    if "/" in text and (home := os.environ.get("HOME", "").rstrip("/")).count("/") > 1 and home in text:
-        text = _without_home(text, home)
     if text in _known_clean:
         return text
+    if "/" in text and (home := os.environ.get("HOME", "").rstrip("/")).count("/") > 1 and home in text:
+        text = _without_home(text, home)
     clean = encodable(text)
     if any(map(clean.lower().__contains__, _HINTS)):
         clean = _apply(_HOME_RULES, _apply(_SECRET_RULES, clean))
@@ -215,8 +215,8 @@ def scrub_all(value: Any) -> Any:
     if isinstance(value, str):
         return scrub(value)
     if isinstance(value, dict):
-        return {scrub_all(key): scrub_all(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
+        return {scrub_all(key): item if type(item) is int else scrub_all(item) for key, item in value.items()}
+    if isinstance(value, (list, tuple)):
         return [scrub_all(item) for item in value]
     return value
 

@@ -1,5 +1,6 @@
 """The `hotstove` command. Each subcommand is a file of commands/, imported only when it is used."""
 
+import gc
 import os
 import sys
 from importlib import import_module
@@ -65,6 +66,7 @@ def hotstove() -> None:
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # A scan makes millions of records, and hardly a cycle.
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     hotstove(prog_name="hotstove")

@@ -30,8 +30,10 @@ def detect(events: list[AnyEvent], memo: bytes | None) -> tuple[list[Finding], o
             state.root = (root.count("/") + 1, fnv1a(root))
         if not isinstance(event, Call) or event.status != "ok" or not (event.changes or event.command):
             continue
-        undone = _trail.edited(state.trail, map(msgspec.structs.astuple, event.changes), root)
-        undone |= _trail.ran(state.trail, event.command, cwd, root)
+        if event.changes:
+            undone = _trail.edited(state.trail, map(msgspec.structs.astuple, event.changes), root)
+        else:
+            undone = _trail.ran(state.trail, event.command, cwd, root)
         findings += [finding(file, how, event.session, event.time) for file, how in undone.items() if how]
         del state.trail[: -_trail.TRAIL_ROWS]
     return findings, state

@@ -51,7 +51,7 @@ class Parser:
                 raise
             return []  # Bookkeeping, with other shapes under the same names.
         if record.type == "assistant" and record.message:
-            return [self._reply(record, record.message, offset)]
+            return [] if _only_thinks(record.message) else [self._reply(record, record.message, offset)]
         if record.type == "user" and record.message:
             return self._from_user(record, record.message)
         if record.subtype == "compact_boundary":
@@ -75,6 +75,12 @@ class Parser:
             return [_call(use[1], use[2], record, answer) for use, answer in opened if use]
         text = results.text_of(message.content)[:TEXT_CHARS]
         return list(_said(record, text)) if text and not record.is_compact_summary else []
+
+
+def _only_thinks(message: Message) -> bool:
+    """What the reply says or does follows in a record of its own."""
+    blocks = message.content
+    return isinstance(blocks, list) and len(blocks) == 1 and blocks[0].type == "thinking"
 
 
 def _origin(record: Record) -> dict[str, Any]:
