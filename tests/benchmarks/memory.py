@@ -16,8 +16,9 @@ import tempfile
 import time
 from pathlib import Path
 
+from hotstove.base.limits import DAY
 from hotstove.memory import observations
-from hotstove.memory.observations import DAY, Observation
+from hotstove.memory.observations import Observation
 from hotstove.store import open_store
 from tests.support import HOTSTOVE, HookRunner, Transcript
 

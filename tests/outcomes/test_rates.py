@@ -104,3 +104,13 @@ def test_outcomes_join_the_skills_of_their_session(project, cli, hook):
 def test_skill_telemetry_can_be_switched_off(project, cli, hook):
     hook.stop(use_skills(project), env={"HOTSTOVE_SKILL_TELEMETRY": "off"})
     assert cli("skills", "--json").json == []
+
+
+def test_reports_take_a_profile_however_it_is_typed(project, cli, hook):
+    hook.stop(use_skills(project))
+    cli("profile", "create", "web")
+    cli("outcomes", "record", "fixer", "failure", "--session", "s1", "--profile", "Web")
+    cli("outcomes", "record", "fixer", "success", "--session", "s1")
+    for report in ("outcomes", "skills"):
+        assert {row["success_rate"] for row in cli(report, "--profile", "WEB", "--json").json} == {0}
+    assert "wbe" in cli("outcomes", "--profile", "wbe").stderr

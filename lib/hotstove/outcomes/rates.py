@@ -46,7 +46,7 @@ class SkillRate(Rate, kw_only=True):
 
 def by_role(store: Store, now: float, profile: str | None = None) -> list[RoleRate]:
     """Busiest first. With a `profile`, only the runs made under it."""
-    query = f"""SELECT role, {_TALLY} FROM outcomes o WHERE ?3 IS NULL OR profile = ?3 COLLATE NOCASE
+    query = f"""SELECT role, {_TALLY} FROM outcomes o WHERE ?3 IS NULL OR profile = ?3
         GROUP BY role ORDER BY 2 DESC, role"""
     found = []
     for role, *tally in store.history.rows(query, now - WINDOW, now - 2 * WINDOW, profile):
@@ -55,14 +55,14 @@ def by_role(store: Store, now: float, profile: str | None = None) -> list[RoleRa
     return found
 
 
-def by_skill(store: Store, now: float) -> list[SkillRate]:
+def by_skill(store: Store, now: float, profile: str | None = None) -> list[SkillRate]:
     """Each run counts for every skill that its session loaded."""
     query = f"""SELECT skill, count(DISTINCT s.session), {_TALLY}
-        FROM skill_loads s LEFT JOIN outcomes o USING (session)
+        FROM skill_loads s LEFT JOIN outcomes o USING (session) WHERE ?3 IS NULL OR profile = ?3
         GROUP BY skill ORDER BY 3 DESC, 2 DESC, skill"""
     return [
         SkillRate(skill=skill, sessions=sessions, **_rate(*tally))
-        for skill, sessions, *tally in store.history.rows(query, now - WINDOW, now - 2 * WINDOW)
+        for skill, sessions, *tally in store.history.rows(query, now - WINDOW, now - 2 * WINDOW, profile)
     ]
 
 

@@ -6,7 +6,9 @@ from hotstove.base.errors import UsageError
 from hotstove.cli import rates as columns
 from hotstove.cli.options import current_store, json_option
 from hotstove.cli.output import date, print_json, print_table, say
+from hotstove.cli.profile_option import profile_option
 from hotstove.clients import SESSION_VARIABLES
+from hotstove.memory import names
 from hotstove.outcomes import misses, rates, runs
 
 _RESULTS = {"success": True, "failure": False, "unknown": None}
@@ -14,7 +16,7 @@ _WORDS = {value: word for word, value in _RESULTS.items()}
 
 
 @click.group("outcomes", invoke_without_command=True)
-@click.option("--profile", metavar="NAME", help="Only runs made under this profile.")
+@profile_option
 @json_option
 def command(profile: str | None, as_json: bool) -> None:
     """Show each subagent role's success rate and 30-day trend.
@@ -77,7 +79,7 @@ def record(
         escalated=escalated,
         duration=duration,
         session=session,
-        profile=profile,
+        profile=profile and names.normal(profile),
     )
     if as_json:
         print_json(run)
