@@ -16,9 +16,10 @@ with atheris.instrument_imports(include=["hotstove", "hotstove_installers"]):
     from hotstove.base.errors import HotstoveError
     from hotstove.clients import reader
     from hotstove.clients.codex import tools as codex_tools
-    from hotstove.detectors import _instructions, _reports, arc, cli
+    from hotstove.detectors import arc, cli
     from hotstove.memory import citations, front_matter
     from hotstove.model.events import Call
+    from hotstove.prose import instructions, reports
     from hotstove.shell import commands
     from hotstove.store import book
     from hotstove_installers import jsontext
@@ -94,8 +95,8 @@ def prose(text):
     project.canonical_remote(text)
     for pattern in globs.expand_braces(text[:40]):
         globs.glob_matches(pattern, text[40:])
-    _instructions.instructions(text)
-    _reports.recurrences({"a/TOME.md": text, "b/TOME.md": text})
+    instructions.instructions(text)
+    reports.recurrences({"a/TOME.md": text, "b/TOME.md": text})
     arc.scan({"a/checkpoint.json": text})
     citations.citations(text, ["a.py"], "/p")
     codex_tools.patch_changes(text, "/p")

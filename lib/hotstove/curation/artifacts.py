@@ -13,9 +13,9 @@ from hotstove.base.errors import HotstoveError
 from hotstove.base.limits import MB
 from hotstove.base.paths import relative_to
 from hotstove.base.text import fold, one_line, words
-from hotstove.detectors._excerpts import excerpt
-from hotstove.detectors._markdown import sections
 from hotstove.model.lesson import Evidence
+from hotstove.prose.excerpts import excerpt
+from hotstove.prose.markdown import sections
 
 BEADS = ".beads/issues.jsonl"
 _MARKDOWN_BYTES = 2 * MB

@@ -11,9 +11,9 @@ from hotstove.base.text import words
 from hotstove.curation import distil
 from hotstove.curation.artifacts import Artifact
 from hotstove.curation.distil import Advice
-from hotstove.detectors._excerpts import excerpt
-from hotstove.detectors._terms import trigger_for
 from hotstove.model.lesson import Lesson
+from hotstove.prose.excerpts import excerpt
+from hotstove.prose.terms import trigger_for
 from hotstove.store import Store, lessons
 
 SOURCES = ("drill", "retro", "act", "mol")

@@ -8,8 +8,8 @@ from hotstove.base.limits import LINE_CHARS
 from hotstove.base.redact import scrub
 from hotstove.base.text import clip, fold, one_line
 from hotstove.curation.artifacts import Artifact
-from hotstove.detectors._markdown import sections
 from hotstove.model.lesson import Evidence
+from hotstove.prose.markdown import sections
 
 _KINDS = {"drill": "drill", "investigation": "drill", "retro": "retro", "retrospective": "retro"}
 _KINDS |= {"debt": "act", "review-debt": "act", "tech-debt": "act"}

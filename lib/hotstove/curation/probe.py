@@ -8,8 +8,8 @@ from hotstove.base.errors import UsageError
 from hotstove.base.fnv import fnv1a
 from hotstove.base.redact import scrub
 from hotstove.base.text import fold, one_line, words
-from hotstove.detectors._terms import terms, word_count
 from hotstove.model.lesson import CONFIDENCES, Evidence, Lesson, Trigger
+from hotstove.prose.terms import terms, word_count
 from hotstove.store import Store, lessons
 
 QUESTION_CHARS = 500

@@ -17,6 +17,4 @@ It is given each file's text by its path in the project, and also returns what i
 
 Either may set `NEEDS_A_READER = True` when its findings are too often wrong to store unseen: under
 `learn --yes` those wait in `review`.
-
-Files whose names begin with an underscore are helpers.
 """

@@ -6,10 +6,10 @@ from typing import Any
 from hotstove.base.fnv import fnv1a
 from hotstove.base.limits import LINE_CHARS
 from hotstove.base.text import clip, fold
-from hotstove.detectors._excerpts import excerpt
 from hotstove.model.config import Config
 from hotstove.model.finding import Finding
 from hotstove.model.lesson import Evidence, Match, Trigger
+from hotstove.prose.excerpts import excerpt
 
 _FAILURES = {"failed": "failed", "timeout": "timed out"}
 

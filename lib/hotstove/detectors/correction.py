@@ -26,7 +26,7 @@ def detect(events: list[AnyEvent], memo: bytes | None) -> tuple[list[Finding], o
     findings = []
     for event in events:
         if isinstance(event, Prompt) and event.human and _has_a_cue(event.text):
-            from hotstove.detectors._instructions import instructions
+            from hotstove.prose.instructions import instructions
 
             findings += [_finding(event, "Correction", *each) for each in instructions(event.text)]
         elif isinstance(event, Call) and event.status == "rejected" and event.feedback:
@@ -41,8 +41,8 @@ def _has_a_cue(text: str) -> bool:
 
 def _from_feedback(call: Call) -> list[Finding]:
     """What is said of a plan or a question is mostly about that task, so it is held to a prompt's test."""
-    from hotstove.detectors._instructions import instructions, objection
-    from hotstove.detectors._terms import command_shape
+    from hotstove.prose.instructions import instructions, objection
+    from hotstove.prose.terms import command_shape
 
     found = instructions(call.feedback, correcting=call.kind != "other")
     if not found and call.kind != "other" and (text := objection(call.feedback)):
@@ -52,7 +52,7 @@ def _from_feedback(call: Call) -> list[Finding]:
 
 
 def _finding(event: Prompt | Call, kind: str, text: str, score: float) -> Finding:
-    from hotstove.detectors._terms import terms
+    from hotstove.prose.terms import terms
 
     line = clip(scrub(text), LINE_CHARS)
     # The order of terms stays, or "pnpm not npm" would be one pattern with "npm not pnpm".

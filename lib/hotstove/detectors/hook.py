@@ -5,10 +5,10 @@ import re
 from hotstove.base.fnv import fnv1a
 from hotstove.base.limits import LINE_CHARS
 from hotstove.base.text import clip
-from hotstove.detectors._excerpts import excerpt
 from hotstove.model.events import AnyEvent, Call
 from hotstove.model.finding import Finding
 from hotstove.model.lesson import Evidence, Trigger
+from hotstove.prose.excerpts import excerpt
 
 _OUR_OWN = "hotstove guard"
 _OUR_CONTEXT = "hotstove lessons"
@@ -44,7 +44,7 @@ def _finding(call: Call) -> Finding:
 
 
 def _what(tool: str, command: str) -> str:
-    from hotstove.detectors._terms import command_shape
+    from hotstove.prose.terms import command_shape
 
     shape = command_shape(command)
     return f"some `{shape}` commands" if shape else f"some {clip(tool, 80)} calls"

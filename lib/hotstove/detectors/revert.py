@@ -6,8 +6,8 @@ import msgspec
 
 from hotstove.base.fnv import fnv1a
 from hotstove.base.text import clip, one_line
-from hotstove.detectors import _trail
 from hotstove.detectors.cli.results import project_root
+from hotstove.edits import trail
 from hotstove.model.events import AnyEvent, Call
 from hotstove.model.finding import Finding
 from hotstove.model.lesson import Evidence, Match, Trigger
@@ -31,11 +31,11 @@ def detect(events: list[AnyEvent], memo: bytes | None) -> tuple[list[Finding], o
         if not isinstance(event, Call) or event.status != "ok" or not (event.changes or event.command):
             continue
         if event.changes:
-            undone = _trail.edited(state.trail, map(msgspec.structs.astuple, event.changes), root)
+            undone = trail.edited(state.trail, map(msgspec.structs.astuple, event.changes), root)
         else:
-            undone = _trail.ran(state.trail, event.command, cwd, root)
+            undone = trail.ran(state.trail, event.command, cwd, root)
         findings += [finding(file, how, event.session, event.time) for file, how in undone.items() if how]
-        del state.trail[: -_trail.TRAIL_ROWS]
+        del state.trail[: -trail.TRAIL_ROWS]
     return findings, state
 
 

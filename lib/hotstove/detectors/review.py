@@ -9,6 +9,6 @@ def globs(config: Config) -> list[str]:
 
 
 def scan(documents: dict[str, str]) -> tuple[list[Finding], list[str]]:
-    from hotstove.detectors._reports import recurrences  # Stop imports this file too, and never scans.
+    from hotstove.prose.reports import recurrences  # Stop imports this file too, and never scans.
 
     return recurrences(documents), []

@@ -4,10 +4,10 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from hotstove.detectors._terms import alike, terms
 from hotstove.model.finding import Pattern
 from hotstove.model.lesson import Lesson, Trigger, lesson_id
 from hotstove.pipeline import digest
+from hotstove.prose.terms import alike, terms
 from hotstove.store import Store, decisions, findings, lessons, mined
 
 _ORIGIN = "finding:"  # The tag that ties a lesson to its pattern, however it is reworded.

@@ -7,10 +7,10 @@ from hotstove.base.fnv import fnv1a
 from hotstove.base.limits import LINE_CHARS
 from hotstove.base.text import clip, one_line
 from hotstove.detectors import revert
-from hotstove.detectors._terms import command_shape
 from hotstove.model.finding import Finding
 from hotstove.model.lesson import Evidence, Match, Trigger
 from hotstove.model.moment import STOP, Moment
+from hotstove.prose.terms import command_shape
 from hotstove.store import Store, decisions, findings
 from hotstove.watch.signals import FAILURE, RE_EDIT, REVERT, Watched
 

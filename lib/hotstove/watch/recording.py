@@ -18,28 +18,28 @@ def record(store: Store, moment: Moment, settings: dict[str, Any], now: float) -
     failed = moment.failed or moment.timed_out
     if not (failed or moment.changes or "git" in moment.command) or not markers.covers(store, moment.session):
         return
-    from hotstove.detectors import _trail
+    from hotstove.edits import trail
     from hotstove.watch import signals
 
-    if not (failed or moment.changes or _trail.may_matter(moment.command)):
+    if not (failed or moment.changes or trail.may_matter(moment.command)):
         return
     root, watched = store.project.root, signals.Watched(store, moment.session)
     with watched.lock:
         if failed:
-            file = _trail.inside(_real(moment.paths[0], root), root) if moment.paths else ""
+            file = trail.inside(_real(moment.paths[0], root), root) if moment.paths else ""
             raised = [signals.failure(moment.call, moment.tool, moment.command, file)]
         else:
             known = watched.edits.rows()
-            trail = list(known)
+            rows = list(known)
             changes = [(_real(change[0], root), *change[1:]) for change in moment.changes]
-            undone = _trail.edited(trail, changes, root)
-            undone |= _trail.ran(trail, moment.command, _starting_folder(moment, root), root)
-            signals.extend(watched.edits, known, trail[len(known) :])
+            undone = trail.edited(rows, changes, root)
+            undone |= trail.ran(rows, moment.command, _starting_folder(moment, root), root)
+            signals.extend(watched.edits, known, rows[len(known) :])
             raised = []
             for file, how in undone.items():
                 if how:
                     raised.append({"signal": signals.REVERT, "file": file, "how": how})
-                elif settings["watch.reEdits"] and (calls := _trail.calls_on(trail, file)) > 1:
+                elif settings["watch.reEdits"] and (calls := trail.calls_on(rows, file)) > 1:
                     raised.append({"signal": signals.RE_EDIT, "file": file, "edits": calls})
         if raised:
             signals.extend(watched.signals, watched.signals.rows(), raised)

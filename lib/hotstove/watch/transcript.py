@@ -1,6 +1,6 @@
 """Failures that only the transcript shows: an edit that did not apply, or an error that a pipe hid."""
 
-from hotstove.detectors._trail import inside
+from hotstove.edits.trail import inside
 from hotstove.model.events import Call
 from hotstove.model.stretch import Stretch
 from hotstove.shell.failure import diagnose

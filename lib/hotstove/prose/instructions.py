@@ -8,8 +8,8 @@ first, which leaves few shapes: "could you please stop adding X?" is "stop addin
 import re
 
 from hotstove.base.text import words
-from hotstove.detectors import _phrases as phrases
-from hotstove.detectors._typed import sentences
+from hotstove.prose import phrases
+from hotstove.prose.typed import sentences
 
 _CLAUSE_CHARS = 240
 _PER_PROMPT = 5

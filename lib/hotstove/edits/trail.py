@@ -1,6 +1,6 @@
 """Telling when a file returns to an earlier state, from digests of its edits.
 
-The revert detector and the live watch share this, so it keeps to what a tool hook may import.
+The live watch uses this, so it keeps to what a tool hook may import.
 """
 
 from __future__ import annotations
@@ -46,7 +46,7 @@ def ran(trail: list[Row], command: str, cwd: str, root: str) -> dict[str, str]:
     """Add what a command did through git to the trail. Returns the edited files that it restored."""
     if not (trail and may_matter(command)):
         return {}
-    from hotstove.detectors._git import actions
+    from hotstove.edits.git import actions
 
     undone = {}
     for action, pathspecs in actions(command, cwd):

@@ -7,11 +7,11 @@ from msgspec import Struct
 
 from hotstove.base.fnv import fnv1a
 from hotstove.base.text import fold
-from hotstove.detectors._excerpts import excerpt
-from hotstove.detectors._markdown import sections
-from hotstove.detectors._terms import alike, is_path, terms, trigger_for
 from hotstove.model.finding import Finding, Severity
 from hotstove.model.lesson import Evidence, Match, Trigger
+from hotstove.prose.excerpts import excerpt
+from hotstove.prose.markdown import sections
+from hotstove.prose.terms import alike, is_path, terms, trigger_for
 
 _HEADING = r"(?a:\[?([A-Za-z]{1,10})[-‑–]([0-9]{1,5})\]?)(?:\s*[:：]|\s+[—–-]\s|(?<=\])\s)\s*(.+)"
 _MARKER = r"(?is)<!--\s*RUNE\s*:\s*FINDING\b(.{0,1000}?)-->"

@@ -4,7 +4,7 @@ import re
 
 from msgspec import Struct
 
-from hotstove.detectors._excerpts import uncoloured
+from hotstove.prose.excerpts import uncoloured
 
 _FENCE = r"\s*(`{3,}+|~{3,}+)[^`]*$"
 _HEADING = r"\s*(#{1,6})(?:\s+|(?<=##)(?=[^#]))(.*)"

@@ -1,0 +1,1 @@
+"""Reading what people write: prompts, Markdown and review reports."""
