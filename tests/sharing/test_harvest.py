@@ -221,8 +221,8 @@ def test_an_uncertain_reply_needs_inspection(note, gh, harvest, approve, texts, 
     note("Name the files.")
     approve()
     gh.set(faults=[fault])
-    for _ in range(2):
-        assert "gh issue list --repo makers/tool" in harvest(code=1).stderr
+    for options in ((), (), ("--dry-run",)):
+        assert "gh issue list --repo makers/tool" in harvest(*options, code=1).stderr
     harvest("--inspected", "https://github.com/others/tool/issues/1", code=2)
     assert texts() == ["Name the files."]
     harvest("--inspected", ISSUE(1))
@@ -282,12 +282,32 @@ def test_a_draft_follows_its_lesson_until_it_is_reworded(cli, note, harvest):
     assert "needs one `to:`" in harvest("--dry-run", code=1).stderr
 
 
+def test_a_reworded_draft_survives_adding_the_remote_that_it_needs(project, add, harvest):
+    add("Use pnpm.")
+    reword(harvest("--dry-run").json["drafts"][0], "Use pnpm", "Install with pnpm")
+    git(project, "remote", "add", "origin", "https://git.example.com/acme/shop.git")
+    assert [draft["body"] for draft in harvest("--dry-run").json["drafts"]] == ["- Install with pnpm."]
+
+
+def test_more_lessons_than_one_harvest_takes_go_in_turns(note, gh, harvest, approve, texts, monkeypatch):
+    monkeypatch.setattr("hotstove.sharing.harvest.MAX_DRAFTS", 2)
+    for text in ("E.", "D.", "C.", "B.", "A."):
+        note(text)
+    assert approve()["notes"] == ["3 lessons will be drafted by a later harvest, or if you give ids."]
+    gh.set(faults=[None, "logged-out"])
+    harvest(code=1)
+    harvest()
+    assert ([each["title"] for each in gh.created], texts()) == (["D", "E"], ["C.", "B.", "A."])
+    assert "await the owner's approval" in harvest(code=1).stderr
+
+
 def test_says_what_it_leaves_out(cli, add, note, plugin, gh, approve, harvest):
     note("Name the files.")
     assert "no `repository` on github.com" in cli("harvest", *plugin(repository="")).stdout
     assert "give --plugin" in cli("harvest").stdout
-    add("Use pnpm.")
-    approve()
+    id = add("Use pnpm.")
+    assert f"{id} is left out" in cli("harvest", id, "--no-project").stdout
+    cli("harvest", "approve", approve()["digest"], code=2)
     assert "no git remote" in harvest(code=1).stderr
     assert gh.calls == []
 

@@ -46,9 +46,9 @@ class Attempt(Struct):
 
     def carried(self, draft: Draft) -> bool:
         """Neither rewording a draft nor renaming it makes it a new one."""
+        content = content_of(draft)
         return any(
-            sent.content == content_of(draft)
-            or (sent.name == draft.name and sent.lessons.keys() & draft.lessons)
+            sent.content == content or (sent.name == draft.name and sent.lessons.keys() & draft.lessons)
             for sent in self.drafts
         )
 

@@ -61,9 +61,12 @@ def plan(store: Store, scope: Scope) -> Plan:
     listed, result.notes = lessons.survey(store, retired=bool(scope.ids))
     by_id = {lesson.id: lesson for lesson in listed}
     destinations = _destinations(store, scope, listed, result.notes)
-    chosen = [
-        lesson for lesson in _chosen(store, scope, listed) if (lesson.plugin or AGENTS_MD) in destinations
-    ]
+    chosen = []
+    for lesson in _chosen(store, scope, listed):
+        if (to := lesson.plugin or AGENTS_MD) in destinations:
+            chosen.append(lesson)
+        elif scope.ids:
+            result.notes.append(f"{lesson.id} is left out: this harvest does not go to {to}.")
     chosen_ids = {lesson.id for lesson in chosen}
     _draft(store, chosen, journal, result.notes)
     screen = screen_for(store, "public")
@@ -138,26 +141,27 @@ def _chosen(store: Store, scope: Scope, listed: list[Lesson]) -> list[Lesson]:
 
 
 def _draft(store: Store, chosen: list[Lesson], journal: list[Attempt], notes: list[str]) -> None:
-    """A draft that nobody has reworded follows its lesson."""
+    """A draft that nobody has reworded follows its lesson. A second run drafts no more than the first."""
     existing = drafts.read_all(store)
     urls = {id: attempt.url for attempt in journal if attempt.url for id in attempt.lessons}
-    room = MAX_DRAFTS
+    room, deferred = MAX_DRAFTS, 0
     for lesson in chosen:
         proposed = drafts.propose(lesson)
         own = [each for each in existing if lesson.id in each.lessons or each.name == proposed.name]
-        if lesson.id in urls:
-            notes += [] if own else [f"{lesson.id} was published already: {urls[lesson.id]}"]
+        if lesson.id in urls and not own:
+            notes.append(f"{lesson.id} was published already: {urls[lesson.id]}")
+            continue
+        room -= 1
+        if not own and room < 0:
+            deferred += 1
         elif not own:
-            room -= 1
-            if room >= 0:
-                drafts.write(store, proposed)
-        else:
-            for draft in own:
-                as_proposed = (draft.to, draft.lessons) == (proposed.to, proposed.lessons)
-                if as_proposed and not draft.is_reworded and draft.text != proposed.text:
-                    drafts.write(store, msgspec.structs.replace(proposed, name=draft.name))
-    if room < 0:
-        notes.append(f"{counted(-room, 'lesson')} will be drafted by a later harvest.")
+            drafts.write(store, proposed)
+        for draft in [] if lesson.id in urls else own:
+            as_proposed = (draft.to, draft.lessons) == (proposed.to, proposed.lessons)
+            if as_proposed and not draft.is_reworded and draft.text != proposed.text:
+                drafts.write(store, msgspec.structs.replace(proposed, name=draft.name))
+    if deferred:
+        notes.append(f"{counted(deferred, 'lesson')} will be drafted by a later harvest, or if you give ids.")
 
 
 def _ready(

@@ -52,6 +52,9 @@ def command(
     published until you reply `approve <digest>`: at the terminal, or as a prompt to your agent, which then
     runs the same command again. A lesson whose drafts are all published is removed.
     """
+    if ids[:1] == ("approve",):
+        remedy = "Run `hotstove harvest` at a terminal and type it when asked, or send it to your agent."
+        raise UsageError("An approval is not an argument.", remedy)
     if inspected is not None and dry_run:
         raise UsageError("--inspected writes to the journal.", "Leave out --dry-run.")
     store, report = current_store(), Report()
@@ -84,6 +87,7 @@ def _harvest(store: Store, scope: Scope, keep: bool, dry_run: bool, report: Repo
     if not as_json:
         _show(store, plan)
     if dry_run:
+        publishing.require_certainty(store)  # An approval given now would not be acted on.
         if plan.ready and not as_json:
             say(f"To publish all of this, the owner replies exactly: {approval.phrase(plan.digest)}")
         return
@@ -101,7 +105,8 @@ def _require_approval(store: Store, plan: Plan, may_ask: bool) -> None:
     if not may_ask or not at_terminal() or approval.in_agent_shell():
         raise HotstoveError(
             "Nothing was published: these drafts await the owner's approval.",
-            f"The owner replies exactly `{phrase}`, at a terminal or as a prompt; then run this again.",
+            f"The owner replies exactly `{phrase}` as a prompt; then run this again. "
+            "At a terminal that no agent started, and without --json, it asks for the reply itself.",
         )
     reply = click.prompt(f"To publish all of this, type `{phrase}`", default="", show_default=False)
     if not approval.is_reply(reply, plan.digest):
@@ -137,7 +142,7 @@ def _show(store: Store, plan: Plan) -> None:
         # Indented, so that a draft cannot pass itself off as the command's own words.
         say("\n".join(f"    {line}".rstrip() for line in each.draft.text.split("\n")) + "\n")
     for blocked in plan.blocked:
-        say(f"Blocked, for it holds {' and '.join(blocked.reasons)}. Reword {blocked.path}")
+        say(f"Blocked: a draft holds {' and '.join(blocked.reasons)}. Reword {blocked.path}")
     for note in plan.notes:
         say(note)
     if not plan.ready and not plan.blocked:
