@@ -118,6 +118,27 @@ def test_a_revision_that_no_longer_stands_applies_nothing(cli, add, plugin, chan
     assert on_disk() == before
 
 
+def test_an_edit_while_gh_is_asked_applies_nothing(add, plugin, book, maintain, monkeypatch):
+    add("Work around it.", "session-start", *plugin(), "--upstream", "makers/tool#7")
+    asked = iter(["", "\nA note.\n"])  # First by the review.
+
+    def issue(link):
+        book.write_text(book.read_text() + next(asked))
+        return github.Issue("OPEN", "", "")
+
+    monkeypatch.setattr(github, "issue", issue)
+    assert "no longer stands" in maintain(BUILD, code=1).stderr
+    assert book.read_text().endswith("A note.\n") and not book.with_name("tool.md.pre-1.0.0").exists()
+
+
+def test_a_removed_lesson_comes_back_with_its_notes(cli, add, plugin, book, maintain):
+    id = add("Wait.", "session-start", *plugin())
+    book.write_text(book.read_text() + "\nAsked for by the release team.\n")
+    assert maintain("1.1.0", "--remove", "wait").json["removed"] == [id]
+    cli("restore", id)
+    assert "Asked for by the release team." in book.read_text()
+
+
 @pytest.mark.parametrize("failing", ["tool.md.pre-1.0.0", "tool.md", "decisions.jsonl"])
 def test_any_failed_write_leaves_the_file_unchanged(add, plugin, book, maintain, monkeypatch, texts, failing):
     id, other = (add(text, "session-start", *plugin()) for text in ("Wait.", "Go."))

@@ -3,7 +3,6 @@
 import re
 from contextlib import suppress
 
-import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -11,9 +10,8 @@ from hotstove.base.errors import HotstoveError, UsageError
 from hotstove.base.fnv import fnv1a
 from hotstove.model.lesson import Lesson, lesson_line, parse_upstream
 from hotstove.sharing import github, repositories
-from hotstove.store import Store, decisions, guards
+from hotstove.store import Store, guards, lessons
 from hotstove.store.book import Book, place, read_book, write_book
-from hotstove.store.decisions import Decision
 from hotstove.store.plugins import Plugin
 
 
@@ -61,38 +59,32 @@ def apply(
 ) -> Outcome:
     """Every lesson that stays counts as checked against the installed version."""
     book = read_book(store, plugin.name)
-    if revision.strip().lower() != _revision(book, plugin):
-        raise HotstoveError(
-            f"The revision {revision} no longer stands: the lessons or the plugin changed.",
-            "Nothing was written. Run `hotstove maintain --plugin DIR` and check them again.",
-        )
+    _require_revision(book, plugin, revision)
     if not _is_due(book, plugin):
         cause = f"No maintenance is due for {plugin.name} {plugin.version}."
         raise HotstoveError(cause, "`hotstove edit` and `hotstove forget` change a lesson at any time.")
-    wordings = {id: lesson_line(text) for id, text in amendments.items()}
+    removals = [lessons.find(store, id, plugin.name).id for id in removals]
+    wordings = {lessons.find(store, id, plugin.name).id: lesson_line(text) for id, text in amendments.items()}
     verdicts = _verdicts(store, book, plugin)  # Before the lock: gh is slow.
-    _check(store, book, removals, wordings, verdicts)
+    _check_removals(store, removals, wordings, verdicts)
     pruned = [id for id, verdict in verdicts.items() if verdict.fixed]
     leaving = [lesson for lesson in book.lessons if lesson.id in (*removals, *pruned)]
-    for lesson in leaving:
-        book.remove(lesson.id)
-    stamp = plugin.version
-    book.put(
-        *(
-            replace(each, lesson=wordings.get(each.id, each.lesson), last_validated_version=stamp)
-            for each in book.lessons
-        )
-    )
+    staying = [
+        replace(each, lesson=wordings.get(each.id, each.lesson), last_validated_version=plugin.version)
+        for each in book.lessons
+        if each not in leaving
+    ]
+    book.put(*staying)
     with store.lock():
+        _require_revision(read_book(store, plugin.name), plugin, revision)
         backup = _back_up(store, book)
-        book.version = stamp
+        book.version = plugin.version
         _save(store, book, leaving, now)
     repositories.remember(store, plugin)
-    staying = [lesson.id for lesson in book.lessons]
+    validated = [lesson.id for lesson in staying]
     removed = [lesson.id for lesson in leaving if lesson.id not in pruned]
-    return Outcome(
-        stamp, backup, removed, pruned, [id for id in staying if id in wordings], staying, book.problems
-    )
+    amended = [id for id in validated if id in wordings]
+    return Outcome(plugin.version, backup, removed, pruned, amended, validated, book.problems)
 
 
 def upstream_verdict(link: str, plugin: Plugin) -> Verdict:
@@ -123,6 +115,14 @@ def _revision(book: Book, plugin: Plugin) -> str:
     return fnv1a(f"{book.revision} {plugin.version}")[:12]
 
 
+def _require_revision(book: Book, plugin: Plugin, revision: str) -> None:
+    if revision.strip().lower() != _revision(book, plugin):
+        raise HotstoveError(
+            f"The revision {revision} no longer stands: the lessons or the plugin changed.",
+            "Nothing was written. Run `hotstove maintain --plugin DIR` and check them again.",
+        )
+
+
 def _verdicts(store: Store, book: Book, plugin: Plugin) -> dict[str, Verdict]:
     links = {lesson.id: lesson.upstream for lesson in book.lessons if lesson.upstream}
     by_link = {link: upstream_verdict(link, plugin) for link in set(links.values())}
@@ -132,14 +132,9 @@ def _verdicts(store: Store, book: Book, plugin: Plugin) -> dict[str, Verdict]:
     }
 
 
-def _check(
-    store: Store, book: Book, removals: list[str], wordings: dict[str, str], verdicts: dict[str, Verdict]
+def _check_removals(
+    store: Store, removals: list[str], wordings: dict[str, str], verdicts: dict[str, Verdict]
 ) -> None:
-    known = {lesson.id for lesson in book.lessons}
-    for id in [*removals, *wordings]:
-        if id not in known:
-            cause = f"{book.plugin} has no lesson {id!r}."
-            raise HotstoveError(cause, "Nothing was written. Give the whole id, as `maintain` shows it.")
     for id in removals:
         if id in wordings:
             raise UsageError(f"{id} is both removed and amended.", "Give one or the other.")
@@ -165,11 +160,10 @@ def _back_up(store: Store, book: Book) -> str:
 
 def _save(store: Store, book: Book, leaving: list[Lesson], now: float) -> None:
     """The book is written last, so that no failure can follow its change."""
-    details = {lesson.id: {"lesson": msgspec.to_builtins(lesson), "written": True} for lesson in leaving}
-    decisions.record(store, *(Decision("forget", id, now, detail) for id, detail in details.items()))
+    lessons.take_out(store, book, leaving, now)
     try:
         write_book(store, book)
     except HotstoveError:
         with suppress(HotstoveError):
-            decisions.record(store, *(Decision("restore", id, now) for id in details))
+            lessons.note_restored(store, [lesson.id for lesson in leaving], now)
         raise
