@@ -88,6 +88,29 @@ def test_export_overwrites_nothing_foreign_and_follows_no_link_outward(cli, add,
     assert Path("README.md").read_text() == "# Mine\n\n## Usage\n" and not FILE.exists()
 
 
+def test_export_replaces_only_regular_files(cli, add):
+    add("Wait.")
+    os.mkfifo("pipe")
+    assert "not a regular file" in cli("export", "-o", "pipe", code=1).stderr
+    assert Path("pipe").is_fifo()
+
+
+def test_import_finds_the_projects_file_from_a_subfolder(cli, add, teammate, texts, monkeypatch):
+    with teammate():
+        add("Use pnpm.")
+        cli("export")
+    monkeypatch.chdir(FILE.parent)
+    assert cli("import", "--yes", "--json").json["file"] == str(FILE)
+    assert texts() == ["Use pnpm."]
+
+
+@pytest.mark.parametrize("format", ["echoes", "agents-md"])
+def test_the_other_formats_are_not_for_import(cli, add, format):
+    add("Wait.")
+    (file,) = cli("export", "--format", format, "--json").json["files"]
+    assert "without --format" in cli("import", file, code=1).stderr
+
+
 def test_nothing_is_injected_until_imported_and_a_change_is_told_once(cli, add, hook, teammate, pull):
     def start():
         result = hook("SessionStart", source="startup", session_id=os.urandom(4).hex())
@@ -99,7 +122,7 @@ def test_nothing_is_injected_until_imported_and_a_change_is_told_once(cli, add, 
     assert start() == (
         [],
         f"hotstove: {FILE} has lessons that you have not imported. Nothing new is injected "
-        f"until you run `hotstove import {FILE}`.",
+        "until you run `hotstove import`.",
     )
     assert start() == ([], "")
     pull()
@@ -181,6 +204,23 @@ def test_export_undoes_nothing_that_a_teammate_did(cli, add, teammate, pull):
     lines = [line for line in FILE.read_text().splitlines() if line.startswith("- lesson")]
     assert lines == ["- lesson: Mine.", "- lesson: Better wording.", "- lesson: Theirs."]
     assert cli("export", removed, "--json").json["added"] == [removed]
+
+
+def test_a_teammates_edit_keeps_what_the_screen_kept_here(cli, add, teammate, pull):
+    id = add("Wait.", "session-start", "--failure", "Refused by 10.9.8.7", "--tag", "db.corp")
+    cli("export")
+    with teammate():
+        pull()
+        cli("edit", id, "--lesson", "Wait longer.")
+        cli("export")
+    pull()
+    (ours,) = cli("list", "--json").json
+    assert (ours["lesson"], ours["failure"], ours["tags"]) == (
+        "Wait longer.",
+        "Refused by 10.9.8.7",
+        ["db.corp"],
+    )
+    assert cli("export", "--json").json["files"] == []
 
 
 def test_two_branches_merge(cli, add, project, teammate, pull, texts):

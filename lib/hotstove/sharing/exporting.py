@@ -67,12 +67,7 @@ def export(
     if format == "echoes" and not output:
         result.files = list(echoes.append(store, _echoes(store, selection), now, dry_run))
         return result
-    default = agents_md.AGENTS_MD if format == "agents-md" else receipts.DEFAULT_FILE
-    path = os.path.realpath(output or os.path.join(store.project.root, default))
-    if not output and not Path(path).is_relative_to(store.project.root):
-        raise HotstoveError(
-            f"{default} lies behind a link that leaves the project.", "Name a file with --output."
-        )
+    path = _target(store, output, agents_md.AGENTS_MD if format == "agents-md" else receipts.DEFAULT_FILE)
     before = read_document(path, receipts.FILE_BYTES) if os.path.exists(path) else ""
     name = receipts.name_of(store, path)
     seen = baseline.read(store, name) if before.strip() else {}
@@ -99,6 +94,17 @@ def export(
             if not before.strip() or receipts.read(store).get(name) == receipts.content_hash(before):
                 receipts.write(store, name, after)
     return result
+
+
+def _target(store: Store, output: str | None, default: str) -> str:
+    given = output or os.path.join(store.project.root, default)
+    if os.path.exists(given) and not os.path.isfile(given):  # It would be replaced, even /dev/null.
+        raise HotstoveError(f"{given} is not a regular file.", "Name one with --output, or give - to print.")
+    path = os.path.realpath(given)
+    if not output and not Path(path).is_relative_to(store.project.root):
+        cause = f"{default} lies behind a link that leaves the project."
+        raise HotstoveError(cause, "Name a file with --output.")
+    return path
 
 
 def _merged(store: Store, selection: Selection, book: Book, seen: dict[str, Seen], result: Export) -> str:

@@ -5,11 +5,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from hotstove import __version__
-from hotstove.base.documents import read_document
 from hotstove.base.errors import HotstoveError, Unavailable
 from hotstove.model.lesson import MINED, Evidence, Lesson, wording
 from hotstove.sharing import baseline, receipts, teamfile
 from hotstove.sharing.baseline import Seen
+from hotstove.sharing.screen import Screen, screen_for, with_withheld
 from hotstove.sharing.teamfile import IMPORTED, mark
 from hotstove.store import Store, guards, lessons
 from hotstove.store.book import read_book, write_book
@@ -34,14 +34,10 @@ class Preview(Struct):
         return not (self.added or self.changed or self.removed)
 
 
-def read(path: str) -> str:
-    return read_document(path, receipts.FILE_BYTES)
-
-
 def preview(store: Store, path: str, text: str) -> Preview:
     name = receipts.name_of(store, path)
     incoming, base = teamfile.parse(text, path).lessons, baseline.read(store, name)
-    local = _local(store)
+    local, screen = _local(store), screen_for(store, "team")
     gone = [msgspec.convert(each.detail["lesson"], Lesson) for each in lessons.forgotten(store).values()]
     forgotten = {
         key for each in gone if not each.plugin for key in (teamfile.shared_id(each), wording(each.lesson))
@@ -59,7 +55,7 @@ def preview(store: Store, path: str, text: str) -> Preview:
             wordings.add(wording(theirs.lesson))
         elif ours and _is_outdated(ours, theirs, seen):
             edited = seen is not None and seen.ours != mark(ours)
-            result.changed.append(Change(ours, _updated(ours, theirs), edited))
+            result.changed.append(Change(ours, _updated(screen, ours, theirs), edited))
         else:
             result.unchanged += 1
     return result
@@ -82,10 +78,8 @@ def apply(store: Store, path: str, text: str, shown: Preview) -> None:
         book.put(*shown.added, *(change.after for change in shown.changed))
         if not shown.is_empty:
             write_book(store, book)
-        local, written = (
-            _local(store),
-            {each.id for each in shown.added} | {each.after.id for each in shown.changed},
-        )
+        local = _local(store)
+        written = {each.id for each in shown.added} | {each.after.id for each in shown.changed}
         # One that left the file and stays here is noted, so that `export` does not put it back.
         seen = {id: replace(old, theirs="") for id, old in base.items() if id in local}
         for theirs in teamfile.parse(text, path).lessons:
@@ -136,10 +130,9 @@ def _as_imported(theirs: Lesson, name: str, profile: str) -> Lesson:
     )
 
 
-def _updated(ours: Lesson, theirs: Lesson) -> Lesson:
+def _updated(screen: Screen, ours: Lesson, theirs: Lesson) -> Lesson:
     new = teamfile.shared(theirs)
-    fields = {
-        name: getattr(new, name) for name in ("lesson", "trigger", "confidence", "tags", "role", "upstream")
-    }
-    # The screen may have kept the failure of one's own lesson out of the file.
-    return replace(ours, failure=new.failure or ("" if ours.source == IMPORTED else ours.failure), **fields)
+    if ours.source != IMPORTED:
+        new = with_withheld(screen, new, ours)
+    fields = ("lesson", "failure", "trigger", "confidence", "tags", "role", "upstream")
+    return replace(ours, **{name: getattr(new, name) for name in fields})

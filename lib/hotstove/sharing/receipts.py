@@ -55,7 +55,8 @@ def notice(store: Store, room: int) -> str:
             continue
         shown = clip(one_line(name), 200)
         state = "changed since you imported it" if imported else "has lessons that you have not imported"
-        line = f"hotstove: {shown} {state}. Nothing new is injected until you run `hotstove import {shown}`."
+        command = "hotstove import" + f" {shown}" * (name != DEFAULT_FILE)  # So it works in any subfolder.
+        line = f"hotstove: {shown} {state}. Nothing new is injected until you run `{command}`."
         if len(line) + 2 <= room:
             store.folder.write(_TOLD, "\n".join([*told, current][-_TOLD_HASHES:]).encode())
             return line

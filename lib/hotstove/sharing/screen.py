@@ -144,6 +144,13 @@ def screen_lessons(screen: Screen, lessons: list[Lesson]) -> tuple[list[Lesson],
     return passed, withheld
 
 
+def with_withheld(screen: Screen, theirs: Lesson, ours: Lesson) -> Lesson:
+    """A teammate's version, with the failure and tags that never left this machine."""
+    failure = ours.failure if not theirs.failure and screen.reasons(ours.failure) else theirs.failure
+    tags = dict.fromkeys([*theirs.tags, *filter(screen.reasons, ours.tags)])
+    return replace(theirs, failure=failure, tags=list(tags))
+
+
 def _passing(screen: Screen, texts: list[str]) -> list[str]:
     return [text for text in texts if not screen.check(text)]
 

@@ -65,8 +65,10 @@ def parse(text: str, path: str) -> Book:
     if re.search(r"(?m)^(<{7}|>{7}) ", text):
         raise HotstoveError(f"{path} has a merge conflict.", "Resolve it, or let `hotstove export` do so.")
     book = parse_book(text, path)
-    if text.strip() and not re.search(rf"(?im){_FORMAT_MARK}|^\W{{0,8}}(lesson|on)\W{{0,4}}:", text):
-        raise HotstoveError(f"{path} is not a lessons file.", "Name one that `hotstove export` wrote.")
+    if text.strip() and not re.search(rf"(?im){_FORMAT_MARK}|^[^\w#]{{0,8}}(lesson|on)\W{{0,4}}:", text):
+        raise HotstoveError(
+            f"{path} is not a lessons file.", "Name one that `hotstove export` wrote without --format."
+        )
     if book.problems:
         raise HotstoveError(book.problems[0], "Mend it; nothing was changed.")
     if not all(_is_id(item.id) for item in book.entries):

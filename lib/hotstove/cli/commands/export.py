@@ -53,4 +53,5 @@ def command(ids: tuple[str, ...], format: str, output: str | None, dry_run: bool
     for file in result.files:
         say(f"{'Would write' if dry_run else 'Wrote'} {file}.")
     if not result.files:
-        say(f"Nothing to write: {counted(result.lessons, 'lesson')} passed the screen, and none is news.")
+        known = f"{counted(result.lessons, 'lesson')} passed the screen, and none is new or changed"
+        say(f"Nothing to write: {known if result.lessons else 'there is no lesson to export'}.")

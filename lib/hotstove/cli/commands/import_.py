@@ -1,26 +1,32 @@
+import os
+
 import click
 import msgspec
 
+from hotstove.base.documents import read_document
 from hotstove.base.errors import HotstoveError
 from hotstove.base.redact import scrub, scrub_all
 from hotstove.cli.options import current_store, dry_run_option, json_option
 from hotstove.cli.output import at_terminal, print_json, say
 from hotstove.model.lesson import Lesson
-from hotstove.sharing import importing, teamfile
+from hotstove.sharing import importing, receipts, teamfile
 
 
 @click.command("import")
-@click.argument("file")
+@click.argument("file", required=False)
 @click.option("-y", "--yes", is_flag=True, help="Import without asking.")
 @dry_run_option
 @json_option
-def command(file: str, yes: bool, dry_run: bool, as_json: bool) -> None:
+def command(file: str | None, yes: bool, dry_run: bool, as_json: bool) -> None:
     """Take in the lessons of a file that `export` wrote.
 
-    It shows what would be added, changed and removed, and asks. A lesson that you forgot stays forgotten.
-    When FILE changes later you are told once, and nothing new is injected until you import it again.
+    FILE is the project's .hotstove/lessons.md by default. It shows what would be added, changed and removed,
+    and asks. A lesson that you forgot stays forgotten. When FILE changes later you are told once, and
+    nothing new is injected until you import it again.
     """
-    store, text = current_store(), importing.read(file)
+    store = current_store()
+    file = file or os.path.join(store.project.root, receipts.DEFAULT_FILE)
+    text = read_document(file, receipts.FILE_BYTES)
     preview, imported = importing.preview(store, file, text), False
     if not as_json:
         _show(preview)
