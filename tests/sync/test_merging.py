@@ -210,6 +210,19 @@ def test_nothing_that_the_screen_blocks_reaches_the_server(one, two, database):
     assert "Refused by 10.9.8.7" in [lesson["failure"] for lesson in one.lessons().values()]
 
 
+def test_a_teammates_edit_takes_away_only_what_they_could_see(one, two):
+    private = one.add("Private.", "--failure", "Refused by 10.9.8.7", "--tag", "db.corp", "--tag", "sql")
+    public = one.add("Public.", "--failure", "It broke.")
+    settle(one, two)
+    two.run("edit", private, "--lesson", "Reworded.")
+    two.run("edit", public, "--failure", "")
+    settle(two, one)
+    held = one.lessons()
+    assert (held[private]["failure"], held[private]["tags"]) == ("Refused by 10.9.8.7", ["sql", "db.corp"])
+    assert held[public]["failure"] == ""
+    assert one.sync()["sent"] == NOTHING
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_machines_agree_after_any_history(seed, machine):
     chance, team = random.Random(seed), [machine(name) for name in "abc"]

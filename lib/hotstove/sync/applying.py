@@ -39,18 +39,17 @@ def _change(store: Store, book: Book, steps: list[Step], now: float) -> None:
     if replaced := [step.before.lesson for step in staying if step.before and _is_rewritten(step)]:
         kept = (Decision("replace", old.id, now, {"lesson": msgspec.to_builtins(old)}) for old in replaced)
         decisions.record(store, *kept)
-    if written := [step.after.lesson for step in staying if step.after.written]:
-        book.put(*written)
+    written = [step.after.lesson for step in staying if step.after.written]
+    book.put(*written)
+    leaving = [step.after.lesson for step in steps if step.after.forgotten]
+    if lessons.take_out(store, book, leaving, now) or written:
         write_book(store, book)  # Refused if an editor has saved it since it was read.
     with store.history.transaction():
         for step in staying:
             if not step.after.written:
                 mined.put(store, step.after.lesson, keep=True)
-    if revived := [step.after.lesson.id for step in staying if step.before and step.before.forgotten]:
-        decisions.record(store, *(Decision("restore", id, now) for id in revived))
-    for step in steps:
-        if step.after.forgotten:
-            lessons.forget(store, step.after.lesson.id, now, plugin="")
+    revived = [step.after.lesson.id for step in staying if step.before and step.before.forgotten]
+    lessons.note_restored(store, revived, now)
 
 
 def _is_rewritten(step: Step) -> bool:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from hotstove.base.limits import EVIDENCE_PER_LESSON
 from hotstove.model.lesson import Lesson, with_evidence
-from hotstove.sharing.screen import Screen, Withheld, screen_lessons
+from hotstove.sharing.screen import Screen, Withheld, screen_lessons, with_withheld
 from hotstove.sync.holdings import Holding
 from hotstove.sync.records import Record, Stamp, Support, Version, advice, fits, stamp
 from hotstove.sync.replica import Agreed, Replica
@@ -54,7 +54,7 @@ class Merger(Struct):
         if move == "send" and ours:
             return self._send(key, ours, theirs, top or (last and last.stamp) or Stamp(), plan)
         if move == "take" and top and theirs:
-            after = _taken(ours, theirs, last.id if last else key, self.profile)
+            after = _taken(ours, theirs, last.id if last else key, self.profile, self.screen)
             return Step(key, ours, after, top) if after else None
         return Step(key, ours, ours, top) if ours and top else None
 
@@ -117,7 +117,7 @@ def _prevails(ours: Holding, top: Stamp, last: Agreed | None) -> bool:
     return last is not None
 
 
-def _taken(ours: Holding | None, theirs: Version, id: str, profile: str) -> Holding | None:
+def _taken(ours: Holding | None, theirs: Version, id: str, profile: str, screen: Screen) -> Holding | None:
     if theirs.lesson is None:
         return ours and replace(ours, forgotten=True)
     if ours is None:
@@ -126,8 +126,7 @@ def _taken(ours: Holding | None, theirs: Version, id: str, profile: str) -> Hold
         return replace(ours, forgotten=False)
     own = ("id", "evidence", "confidence", "weight", "last_seen", "profile", "authored_version")
     lesson = replace(theirs.lesson, **{name: getattr(ours.lesson, name) for name in own})
-    # The screen may have kept the failure from ever leaving this machine.
-    lesson.failure = lesson.failure or ours.lesson.failure
+    lesson = with_withheld(screen, lesson, ours.lesson)
     return replace(ours, lesson=lesson, written=ours.written or theirs.written, forgotten=False)
 
 
