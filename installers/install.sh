@@ -122,6 +122,7 @@ write_command
 : >"$env/finished"
 remove_old_environments
 
+trap : INT # Ctrl-C from here on ends only the scan.
 printf '\nScanning the history of your projects.\n'
 "$bin/hotstove" learn --all-projects --since all $yes ||
     echo 'The hooks are installed all the same. To scan later: hotstove learn --all-projects --since all'

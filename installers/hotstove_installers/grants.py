@@ -93,6 +93,11 @@ def _grant(plan: Plan, client: str, path: Path, folder: str) -> None:
         rules = document.get(plan, path, keys, dict)
         was_there = rules.pop(_pattern(folder), None) is not None
         document.put(plan, path, keys, rules | {_pattern(folder): "allow"}, reason)
+        names = list(document.get(plan, path, keys[:1], dict))
+        if "*" in names[names.index(keys[1]) :]:
+            plan.notes.append(
+                f'In {path}, "*" comes after {keys[1]}, and a later rule may override the grant.'
+            )
     else:
         was_there = False
         document.put(plan, path, keys, [*document.get(plan, path, keys, list), folder], reason)
@@ -110,6 +115,8 @@ def _objection(plan: Plan, client: str, path: Path, folder: str) -> str:
         return f"{path} is JSON with comments."
     if client == "codex" and "default_permissions" in document.get(plan, path, (), dict):
         return f"{path} uses permission profiles; allow the folder in the active one if this has no effect."
+    if client == "opencode" and "permissions" in document.get(plan, path, (), dict):
+        return f"{path} has OpenCode 2's list of `permissions`; allow the folder in its last rule instead."
     if (
         client == "opencode"
         and document.get(plan, path, KEYS[client], dict).get(_pattern(folder), "allow") != "allow"

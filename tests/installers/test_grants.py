@@ -132,3 +132,28 @@ def test_another_client_gets_manual_steps_and_no_hooks(cli, settings):
     assert f"allow writing under {paths.state_root()}" in grant(cli, "gemini", code=1)
     assert "--client claude or codex" in cli("install", "--client", "gemini", code=2).stderr
     assert not settings.exists()
+
+
+def test_settings_with_a_comment_get_manual_steps_beside_the_refusal(cli, settings):
+    settings.write_text("{ // mine\n}")
+    result = cli("install", "--grant-learnings", code=1)
+    assert "allowWrite" in result.stdout and "line 1, column 3" in result.stderr
+    assert settings.read_text() == "{ // mine\n}"
+
+
+def test_opencode_is_told_of_a_later_rule_for_everything(cli, home):
+    file = home / ".config/opencode/opencode.json"
+    file.parent.mkdir(parents=True)
+    for permission, warned in (({"*": "ask"}, False), ({"external_directory": {}, "*": "ask"}, True)):
+        file.write_text(json.dumps({"permission": permission}))
+        assert (
+            "may override" in cli("install", "--client", "opencode", "--grant-learnings").stdout
+        ) == warned
+
+
+def test_opencodes_newer_list_of_rules_is_left_alone(cli, home):
+    file = home / ".config/opencode/opencode.json"
+    file.parent.mkdir(parents=True)
+    file.write_text('{"permissions": []}')
+    assert "last rule instead" in cli("install", "--client", "opencode", "--grant-learnings", code=1).stdout
+    assert file.read_text() == '{"permissions": []}'

@@ -13,6 +13,7 @@ from hotstove.cli.options import dry_run_option, json_option
 from hotstove.cli.output import print_json, say
 from hotstove.store import config
 from hotstove_installers import grants, installation, stage, targets
+from hotstove_installers.document import Unfamiliar
 from hotstove_installers.plan import Plan, planning
 
 
@@ -48,10 +49,15 @@ def command(
             f"hotstove has no hooks or MCP set-up for {client!r}.",
             "Use --client claude or codex; for another client, --grant-learnings shows its sandbox steps.",
         )
-    with planning(now, dry_run=dry_run) as plan:
-        entries = installation.install(plan, target, project, mcp=mcp) if target else {}
-        if grant_learnings:
-            grants.install(plan, client, scope, project)
+    try:
+        with planning(now, dry_run=dry_run) as plan:
+            entries = installation.install(plan, target, project, mcp=mcp) if target else {}
+            if grant_learnings:
+                grants.install(plan, client, scope, project)
+    except Unfamiliar:
+        if grant_learnings and not as_json:
+            say(f"The grant was not applied.\n{grants.steps(client, scope, project)}\n{grants.NO_PROOF}")
+        raise
     granted = client in grants.KEYS and grants.is_granted(
         plan, client, grants.config_file(client, scope, project)
     )
