@@ -204,6 +204,11 @@ def test_a_linked_lesson_goes_only_with_its_fix(add, plugin, gh, maintain, texts
     assert texts() == ["Work around it."] * (not pruned)
 
 
+def test_says_in_words_why_a_linked_lesson_stays(cli, add, plugin):
+    add("Work around it.", "session-start", *plugin(), "--upstream", "makers/tool#7")
+    assert "Stays: gh failed: gh: Could not resolve to an Issue" in cli("maintain", *plugin(BUILD)).stdout
+
+
 @pytest.mark.parametrize("version", ["1.1.0", "1.1.0+content.gabcdef1"])
 def test_a_build_that_names_no_commit_never_calls_gh(add, plugin, gh, maintain, texts, version):
     id = add("Work around it.", "session-start", *plugin(), "--upstream", "makers/tool#7")

@@ -94,6 +94,7 @@ def _api(*arguments: str) -> Any:
     result = programs.run(["gh", "api", *arguments, "--hostname", "github.com"], None, SECONDS)
     remedy = "Check `gh auth status`."
     if result.returncode:
+        result.stdout = ""  # The API's error as JSON, which gh puts into words on stderr.
         raise HotstoveError(f"gh failed: {clip(one_line(programs.complaint(result)), 200)}", remedy)
     try:
         return msgspec.json.decode(result.stdout)
