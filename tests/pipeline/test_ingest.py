@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 import types
 
@@ -136,3 +137,17 @@ def test_a_fork_with_new_uuids_is_no_second_piece_of_evidence(cli, project):
     assert original.path.with_stem(fork.session_id).exists()
     rows = cli("learn", "--yes", "--json").json["patterns"]
     assert sorted((row["detector"], row["sessions"]) for row in rows) == [("cli", 1), ("correction", 1)]
+
+
+def test_call_ids_that_recur_in_each_session_lose_no_mistake(cli, project):
+    other = Transcript(project).bash("gh pr diff 7 --stat", "unknown flag: --stat", 1)
+    for transcript in (mistake(project), mistake(project), other.bash("gh pr diff 7 --name-only")):
+        text = transcript.path.read_text()
+        for number, id in enumerate(dict.fromkeys(re.findall(r"toolu_\w+", text))):
+            text = text.replace(id, f"t{number}")
+        transcript.path.write_text(text)
+    rows = cli("learn", "--yes", "--json").json["patterns"]
+    assert {row["subject"]: (row["sessions"], row["failed"]) for row in rows} == {
+        "python": (2, "python app.py"),
+        "gh": (1, "gh pr diff 7 --stat"),
+    }

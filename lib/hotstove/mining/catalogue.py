@@ -21,8 +21,10 @@ def patterns(store: Store) -> list[Pattern]:
 
 def _pattern(store: Store, lesson: Lesson, kept: bool) -> Pattern | None:
     origin, slips = ledger.origin(store, lesson.id), ledger.slips(store, lesson.id)
-    sql = "SELECT finding FROM findings WHERE detector = 'cli' AND id = ?"
-    if not (best := store.history.records(Finding, sql, origin.finding) if origin and slips else []):
+    sql = "SELECT finding FROM findings WHERE detector = 'cli' AND id = ? AND session = ?"
+    if not (
+        origin and slips and (best := store.history.records(Finding, sql, origin.finding, origin.session))
+    ):
         return None
     sessions = len({slip.session for slip in slips})
     return replace(

@@ -50,8 +50,11 @@ def lesson_for(store: Store, cause: str) -> str | None:
 
 def cases(store: Store, lesson: str) -> list[Case]:
     """The latest, oldest first."""
-    ids = f"SELECT 'cli:' || call {_OF_LESSON} AND key NOT NULL ORDER BY time DESC LIMIT {_RECENT_CASES}"
-    sql = f"SELECT finding FROM findings WHERE detector = 'cli' AND id IN ({ids}) ORDER BY time, id"
+    ids = f"SELECT 'cli:' || call AS id, session {_OF_LESSON} AND key NOT NULL ORDER BY time DESC"
+    sql = (
+        f"SELECT finding FROM ({ids} LIMIT {_RECENT_CASES}) CROSS JOIN findings USING (id, session)"
+        " WHERE detector = 'cli' ORDER BY time, id"
+    )
     return [Case.of(finding) for finding in store.history.records(Finding, sql, lesson)]
 
 

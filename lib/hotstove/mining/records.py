@@ -36,6 +36,7 @@ class Origin(Struct):
     finding: str  # The one whose fix the lesson gives.
     fix_call: str
     works: list[Form]
+    session: str = ""  # Of that finding.
 
 
 class Delivery(Struct):

@@ -68,7 +68,7 @@ def _note_origin(store: Store, id: str, best: Case, cases: list[Case]) -> None:
     single = len({case.detail.cause for case in cases}) == 1 and best.detail.fails.has
     store.history.write(
         "UPDATE origins SET origin = ?, fails = ?, program = ? WHERE lesson = ?",
-        Origin(best.finding.id, best.detail.fix_call, works),
+        Origin(best.finding.id, best.detail.fix_call, works, best.finding.session),
         *((best.detail.fails, best.detail.fails.has[0].removeprefix("^")) if single else (None, None)),
         id,
     )

@@ -64,8 +64,8 @@ def _queue(store: Store, found: list[Finding]) -> bool:
 def _failed(store: Store, signal: Signal, session: str, now: float) -> Finding:
     """Worded from the agent's own call, or as its fix if one was seen; never from the error."""
     name, shape = _name(signal), command_shape(signal["command"])
-    sql = "SELECT finding FROM findings WHERE detector = 'cli' AND id = ?"
-    fixes = store.history.records(Finding, sql, f"cli:{signal['call']}")
+    sql = "SELECT finding FROM findings WHERE detector = 'cli' AND id = ? AND session = ?"
+    fixes = store.history.records(Finding, sql, f"cli:{signal['call']}", session)
     advice = f"{name} has failed in this project; check how it is meant to be used before trying it."
     match = Match(commands=[shape]) if shape else Match(tools=[signal["tool"]])
     match.paths, match.errors = list(filter(None, [signal["file"]])), True

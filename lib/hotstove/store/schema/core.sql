@@ -22,7 +22,7 @@ CREATE TABLE findings (
     session TEXT NOT NULL,
     time REAL NOT NULL,
     finding TEXT NOT NULL,
-    PRIMARY KEY (detector, id)
+    PRIMARY KEY (detector, id, session)  -- An id made from a call's may recur in another session.
 );
 CREATE INDEX findings_by_key ON findings (detector, key);
 

@@ -1,15 +1,15 @@
 -- Every avoidable shell failure, whether or not anything fixed it.
 CREATE TABLE slips (
-    call TEXT PRIMARY KEY,
+    call TEXT NOT NULL,
     cause TEXT NOT NULL,
     session TEXT NOT NULL,
     agent TEXT NOT NULL,
     time REAL NOT NULL,
     key TEXT,  -- Of the finding that pairs it with a fix, if one does.
-    score REAL
+    score REAL,
+    PRIMARY KEY (session, call)
 );
 CREATE INDEX slips_by_cause ON slips (cause);
-CREATE INDEX slips_by_session ON slips (session);
 
 -- The mined lesson that answers each cause: the one whose fix has worked in most sessions.
 CREATE TABLE causes (cause TEXT PRIMARY KEY, lesson TEXT NOT NULL) WITHOUT ROWID;
