@@ -74,6 +74,15 @@ def test_a_success_that_proves_nothing_retires_nothing(taught, command):
     assert taught.play().opening == [PYTHON_NOTE]
 
 
+def test_a_success_that_took_a_setup_step_retires_nothing(sessions):
+    missing = ("uv run mypy", "error: Failed to spawn: `mypy`", 2)
+    sessions.play(missing, "uv run --extra dev mypy")
+    sessions.play(missing, "uv sync --extra dev", "uv run mypy", "uv run mypy")
+    assert len(sessions.play().opening) == 1
+    sessions.play("uv run mypy")
+    assert sessions.lessons == []
+
+
 def test_a_lesson_that_never_comes_up_fades_but_still_answers_its_failure(taught):
     openings = [taught.play("ls").opening for _ in range(16)]
     assert (openings[0], openings[-1], taught.lessons[0].tags) == ([PYTHON_NOTE], [], ["faded"])
@@ -173,6 +182,10 @@ def test_why_says_what_would_fire_and_what_would_not(sessions, cli, add):
         "Push with care.": (False, "no command begins with git push"),
     }
     assert verdicts("--command", STAT[0], "--error", STAT[1])[STAT_NOTE] == (True, "this is its failure")
+    assert verdicts("--command", STAT[0])[STAT_NOTE] == (
+        True,
+        "this is its mistake, so it speaks as the call fails",
+    )
     assert verdicts("--prompt", "Add a Migration")["Mind the schema."] == (True, "its trigger matches")
     assert "Nothing would fire." in cli("why", "--prompt", "hello").output
     assert counts(sessions.store)[sessions.lessons[-1].id].delivered == 0

@@ -128,3 +128,16 @@ def test_warnings_are_rationed_and_answers_are_not(sessions):
     assert len(later.opening) == 3
     assert sum(map(len, later.after[:8])) == 3
     assert all(later.after[8:])
+
+
+def test_a_project_with_many_mistakes_stays_near_four_lines_a_session(sessions):
+    slips = [[(f"tool{n} show --x", "unknown flag: --x", 1), f"tool{n} show --y"] for n in range(10)]
+    tools = [f"tool{n} list" for n in range(10)]
+    for _ in range(2):
+        sessions.play(*[step for slip in slips for step in slip])
+    played = [sessions.play(*tools, *slips[number % 10]) for number in range(30)]
+    lines = [len(each.opening) + sum(map(len, each.after)) for each in played]
+    assert (lines[0], sum(lines[10:]) <= 4 * 20) == (7, True)
+    # However tight the ration, a mistake has had its lesson by the time that it is made.
+    for number, each in enumerate(played):
+        assert any(f"tool{number % 10} " in line for said in (each.opening, *each.after) for line in said)

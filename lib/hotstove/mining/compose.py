@@ -22,10 +22,11 @@ T = TypeVar("T")
 
 
 def best_case(cases: list[Case], key: str) -> Case:
-    """Of the remedy that worked in most sessions, the wording that came up in most."""
+    """Of the remedy that worked in most sessions, the wording and the failing form that came up in most."""
     own = [case for case in cases if case.finding.key == key] or cases
     by_remedy = _favourite(own, lambda case: case.detail.remedy)
-    return max(_favourite(by_remedy, lambda case: case.finding.lesson), key=_sureness)
+    by_wording = _favourite(by_remedy, lambda case: case.finding.lesson)
+    return max(_favourite(by_wording, lambda case: "".join(case.detail.fails.has)), key=_sureness)
 
 
 def _sureness(case: Case) -> tuple[float, float]:

@@ -19,6 +19,10 @@ from hotstove.store.journal import Journal
 
 # With one of these in a command line, its success does not vouch for each of its steps.
 _OBSCURING = ("||", "/dev/null", "2>&-", "if ", "source ", "export ", "activate", "PATH=", "alias ")
+# Where a session had to set something up before the failing form passed, the next one may have to as well.
+_FALSIFIABLE = """SELECT lesson, program, fails FROM origins WHERE fails NOT NULL AND lesson NOT IN (
+    SELECT lesson FROM slips JOIN causes USING (cause) WHERE session = ? AND key LIKE 'Remedy setup %'
+)"""
 _SEPARATORS = str.maketrans("/=;&|()", "       ")
 
 
@@ -86,14 +90,10 @@ def _outcome(advice: Advice, calls: list[Call], slips: set[str]) -> Outcome | No
     return "held" if heeding else None
 
 
-def note_successes(store: Store, passed: list[Call]) -> set[str]:
+def note_successes(store: Store, session: str, passed: list[Call]) -> set[str]:
     """Returns the lessons whose failing form has now succeeded."""
     outdated = set()
-    rows = (
-        store.history.rows("SELECT lesson, program, fails FROM origins WHERE fails NOT NULL")
-        if passed
-        else []
-    )
+    rows = store.history.rows(_FALSIFIABLE, session) if passed else []
     typed = set(" ".join([call.command for call in passed]).translate(_SEPARATORS).split()) if rows else set()
     for lesson, program, stored in rows:
         if program not in typed:

@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
+from hotstove.base.limits import DAY
 from hotstove.mining.records import Case, Delivery, Slip
-from hotstove.recall.mined import DAY
 from hotstove.recall.ranking import AHEAD
 
 _RECENT = 6  # The rate is taken over the last few sessions with the mistake.

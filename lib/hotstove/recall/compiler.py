@@ -15,6 +15,7 @@ from hotstove.model.lesson import CONFIDENCES, Lesson, Match, from_sources
 from hotstove.model.moment import POST_TOOL
 from hotstove.recall.index import INDEXES, Index, index_name
 from hotstove.recall.matching import CUE, keys_of
+from hotstove.recall.ranking import THRIFT
 from hotstove.shell.commands import invocations
 from hotstove.store import WATCH, Store, lessons, mined
 from hotstove.store.config import flatten
@@ -33,7 +34,8 @@ def rebuild(store: Store, stamp: str) -> Index:
         "stamp": stamp,
         "settings": {
             name: value for name, value in flatten(store.config).items() if name.startswith(_HOOK_SETTINGS)
-        },
+        }
+        | {THRIFT: store.history.get(THRIFT, int) or 0},
         "watched": any(not name.startswith(".") for name in (store.folder / WATCH).names()),
     }
     data = compile_index(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from hotstove.base.fnv import fnv1a
+from hotstove.base.limits import DAY
 from hotstove.model.moment import PROMPT_SUBMIT
 
 TYPE_CHECKING = False
@@ -10,7 +11,6 @@ if TYPE_CHECKING:
     from hotstove.recall.facts import Facts
     from hotstove.recall.index import Entry
 
-DAY = 86400
 HALF_LIFE = 14 * DAY
 LACKS = "!"  # Leads a mark that a command must not have.
 

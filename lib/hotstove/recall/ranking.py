@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from hotstove.base.limits import DAY
 from hotstove.model.moment import SESSION_START
 from hotstove.recall.matching import failing
-from hotstove.recall.mined import DAY, is_withheld, worth
+from hotstove.recall.mined import is_withheld, worth
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,12 +18,13 @@ if TYPE_CHECKING:
 MATCH, AHEAD, FAILURE = "match", "ahead", "failure"
 FRESH = 3 * DAY  # How long a lesson from one session may take a spare opening slot.
 _TENTATIVE = 0
-# How many warnings a conversation may already have had, for one more to be given:
-_SPARE = 2  # a tentative lesson as it opens,
-_OPENERS = 2  # an established one as it opens, unless its mistake is common,
-_GUESSES = 5  # a tentative one on a precursor,
-_WARNINGS = 6  # an established one on a precursor.
-_COMMON = 0.2
+# The most warnings that a conversation may have had, for it to get one more: from a tentative lesson as it
+# opens, from an established one as it opens (unless its mistake is common), and from each on a precursor.
+# The setting THRIFT, which rises with the lines that recent sessions were told, picks the row. Past the
+# first, a lesson that has already warned is not said again with its failure.
+RATIONS = ((2, 2, 5, 6), (2, 2, 5, 6), (2, 2, 4, 6), (1, 2, 3, 5), (0, 2, 2, 4), (0, 2, 0, 3), (0, 1, 0, 2))
+THRIFT = "thrift"
+_COMMON = 0.15
 
 
 def occasion(entry: Entry, facts: Facts, now: float) -> str:
@@ -51,31 +53,35 @@ def choose(
     """`told` is this conversation's deliveries since it was last compacted."""
     said = [(row.get("lesson"), row.get("occasion")) for row in told]
     withheld = is_withheld(facts.moment.session, settings["learn.holdout"])
+    thrift = settings.get(THRIFT, 0)
     allowed = [
         (entry, why)
         for entry, why in due
         if said.count((entry["id"], why)) < entry["budget"]
         and not (why != MATCH and withheld)
         and not (why == AHEAD and (entry["id"], FAILURE) in said)
+        and not (why == FAILURE and thrift and (entry["id"], AHEAD) in said)
     ]
     # A subagent has a narrow task, so fewer of the project's mistakes lie in its way.
     warned = sum(why == AHEAD for _, why in said) + bool(facts.moment.agent)
     chosen: list[tuple[Entry, str]] = []
+    opening, rations = facts.moment.event == SESSION_START, RATIONS[thrift]
     for entry, why in sorted(allowed, key=lambda each: _rank(each[0], each[1], now)):
-        if why != AHEAD or _has_room(entry, facts, warned, chosen, now):
+        if why != AHEAD or warned < _ration(entry, opening, rations, chosen, now):
             chosen.append((entry, why))
             warned += why == AHEAD
     return chosen[: settings["learn.maxInject"]]
 
 
-def _has_room(entry: Entry, facts: Facts, warned: int, chosen: list[tuple[Entry, str]], now: float) -> bool:
+def _ration(
+    entry: Entry, opening: bool, rations: tuple[int, ...], chosen: list[tuple[Entry, str]], now: float
+) -> int:
     """Each warning costs attention, so the more a conversation has had, the more the next must be worth."""
+    spare, openers, guesses, warnings = rations
     if entry["trust"] == _TENTATIVE:
         guessed = any(why == AHEAD and other["trust"] == _TENTATIVE for other, why in chosen)
-        return not guessed and warned < (_SPARE if facts.moment.event == SESSION_START else _GUESSES)
-    if facts.moment.event == SESSION_START:
-        return warned < _OPENERS or worth(entry["weight"], entry["last_seen"], now) >= _COMMON
-    return warned < _WARNINGS
+        return 0 if guessed else spare if opening else guesses
+    return openers if opening and worth(entry["weight"], entry["last_seen"], now) < _COMMON else warnings
 
 
 def _rank(entry: Entry, why: str, now: float) -> tuple[Any, ...]:

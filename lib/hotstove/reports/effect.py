@@ -4,10 +4,9 @@ import math
 
 from msgspec import Struct
 
-from hotstove.recall.mined import DAY
+from hotstove.base.limits import DAY, WEEK
 from hotstove.store import Store
 
-WEEK = 7 * DAY
 _MONDAY = 4 * DAY  # The epoch was a Thursday.
 _LEAST_SESSIONS = 20  # In each arm of the holdout.
 _Z = 1.96

@@ -1,8 +1,10 @@
 """Why a lesson is believed, and why it would or would not speak."""
 
+from typing import Any
+
 from msgspec import Struct
 
-from hotstove.mining import ledger
+from hotstove.mining import budget, ledger
 from hotstove.mining.counts import Counts, counts
 from hotstove.mining.records import FADED, Delivery
 from hotstove.model.lesson import Lesson, from_sources
@@ -83,11 +85,25 @@ def in_words(lesson: Lesson) -> list[str]:
     trigger = lesson.trigger
     if trigger.returns:
         opening = ["when a session opens, if it ranks high enough"] * ("session-start" in trigger.on)
-        return [*opening, *map(_cue_in_words, trigger.precursors), "when its failure returns"]
+        return [*opening, *_cues_in_words(trigger.precursors), "when its failure returns"]
     values = {name: getattr(trigger.match, name) for name in ("terms", "commands", "paths", "tools")}
     conditions = [f"{name}: {' or '.join(listed)}" for name, listed in values.items() if listed]
     conditions += ["the call failed"] * trigger.match.errors
     return [f"on {event}" + (f", if {'; '.join(conditions)}" if conditions else "") for event in trigger.on]
+
+
+def _cues_in_words(cues: list[str]) -> list[str]:
+    """Commands share one phrase, and so do words. A tool stands for its subcommands."""
+    joints = {"run": "` or `", "say": '" or "'}
+    names: dict[str, list[str]] = {}
+    for cue in cues:
+        if not any(cue.startswith(other + " ") for other in cues):
+            kind, _, name = cue.partition(":")
+            names.setdefault(kind if kind in joints else cue, []).append(name)
+    return [
+        _cue_in_words(f"{kind}:{joints[kind].join(listed)}" if kind in joints else kind)
+        for kind, listed in names.items()
+    ]
 
 
 def _cue_in_words(cue: str) -> str:
@@ -117,12 +133,13 @@ def verdicts(store: Store, moment: Moment, now: float) -> list[Verdict]:
             reasons[id] = "it is retired: its failing form now succeeds"
         elif moment.event not in lesson.trigger.on:
             reasons[id] = f"it speaks only on {', '.join(lesson.trigger.on)}"
-        elif why := ranking.occasion(entry, facts, now):
+        elif why := ranking.FAILURE if _attempts(entry, facts) else ranking.occasion(entry, facts, now):
             due.append((entry, why))
             reasons[id] = f"it is due, but others outrank it (learn.maxInject is {learn.max_inject})"
         else:
             reasons[id] = _why_not(lesson, facts)
-    chosen = ranking.choose(due, facts, [], flatten(store.config) | {"learn.holdout": 0}, now)
+    settings = flatten(store.config) | {"learn.holdout": 0, ranking.THRIFT: budget.thrift(store)}
+    chosen = ranking.choose(due, facts, [], settings, now)
     firing = {entry["id"]: _why(listed[entry["id"]], why, facts) for entry, why in chosen}
     silent = {id: reason for id, reason in reasons.items() if id not in firing}
     return [Verdict(id, listed[id].lesson, id in firing, reason) for id, reason in (firing | silent).items()]
@@ -132,7 +149,16 @@ def _why(lesson: Lesson, occasion: str, facts: Facts) -> str:
     if occasion == ranking.AHEAD:
         cue = min(facts.cues.intersection(lesson.trigger.precursors))
         return f"its mistake tends to come {_cue_in_words(cue)}"
-    return "this is its failure" if occasion == ranking.FAILURE else "its trigger matches"
+    if occasion == ranking.FAILURE:
+        return (
+            "this is its failure" if facts.failed else "this is its mistake, so it speaks as the call fails"
+        )
+    return "its trigger matches"
+
+
+def _attempts(entry: dict[str, Any], facts: Facts) -> bool:
+    """A command in the form that fails is taken to fail, unless another error was given."""
+    return facts.moment.event == POST_TOOL and not facts.failed and cued.attempts(entry, facts)
 
 
 def _why_not(lesson: Lesson, facts: Facts) -> str:
@@ -140,6 +166,6 @@ def _why_not(lesson: Lesson, facts: Facts) -> str:
     if unmet := list(failing(entry["match"], facts)):
         values = {name: " or ".join(getattr(match, name)) if name != "errors" else "" for name in unmet}
         return "; ".join(_UNMET[name].format(value) for name, value in values.items())
-    if facts.moment.event == POST_TOOL and not facts.failed and cued.attempts(entry, facts):
-        return "this is its mistake, and it would speak once the call had failed"
+    if facts.moment.event == POST_TOOL and not facts.failed:
+        return "this is none of its precursors; --error shows whether it would answer a failure"
     return "this is neither its failure nor one of its precursors"

@@ -10,7 +10,8 @@ from hotstove.shell.steps import Step, main_step
 _SEPARATORS = dict.fromkeys(map(ord, "'\"`‘’“”,;()[]"), " ")
 _QUOTES = dict.fromkeys(map(ord, '"`‘’“”'), "'")
 _SHELLS = ("(eval)", "bash:", "zsh:", "sh:", "/bin/", "/usr/bin/bash")
-_HAVE_A_LANGUAGE = frozenset(["awk", "egrep", "grep", "jq", "rg", "sed", "yq", "psql", "sqlite3"])
+_HAVE_A_LANGUAGE = frozenset(["awk", "egrep", "find", "grep", "jq", "rg", "sed", "yq", "psql", "sqlite3"])
+_BUILT = ("dist", "build", "gen", "pkg")
 _INLINE_OPTIONS = frozenset(["-c", "-e", "-lc", "-ic", "--eval", "-Command", "--jq"])
 
 
@@ -33,10 +34,15 @@ def blame(kind: str, phrase: str, wording: str, line: str, steps: list[Step]) ->
     speaker = program_name(line.partition(":")[0].strip())
     # The step that signed the message comes first, and what merely filters output comes last.
     suspects = sorted(steps, key=lambda step: (step.program != speaker, step.piped))
+    # After a closing quote, such words are said of anything: a table, a container, a label.
+    vague = wording.startswith('"')
+    if kind == signs.UNKNOWN_FLAG and vague:
+        return _flag([name for name in before[:1] if name.startswith("-")], suspects)
     if kind == signs.UNKNOWN_FLAG:
         return _flag(before[:3] if phrase == signs.MISPLACED else after[:6] + before[:2], suspects)
     if kind == signs.UNKNOWN_SUBCOMMAND:
-        return _subcommand(_quoted(line) + after[:2] + before[:2], suspects)
+        found = _subcommand(_quoted(line) + after[:2] + before[:2], suspects)
+        return None if found and vague and found.word not in found.step.head else found
     if wording == ": not found" and not line.startswith(_SHELLS):
         return None
     if kind == signs.COMMAND_NOT_FOUND:
@@ -44,7 +50,7 @@ def blame(kind: str, phrase: str, wording: str, line: str, steps: list[Step]) ->
             (_quoted(line) or (after if line[at + len(wording) :][:1] == ":" else before))[:1], steps
         )
     if kind == signs.UNMATCHED_GLOB:
-        return next((Blame(step, step.globs[0]) for step in steps if step.globs), None)
+        return _glob(line, steps)
     if kind == signs.IGNORED_PATH:
         return _ignored(line.rpartition("\n")[2].strip(), steps)
     if kind == signs.WRONG_PATH:
@@ -75,7 +81,7 @@ def _flag(names: list[str], steps: list[Step]) -> Blame | None:
         bare = name.lstrip("-").partition("=")[0]
         for step in steps:
             flags = [word.partition("=")[0] for word in step.words if word.startswith("-")]
-            if whole := [flag for flag in flags if flag.lstrip("-") == bare]:
+            if whole := [flag for flag in flags if flag.lstrip("-") in (bare, "no-" + bare)]:
                 return Blame(step, whole[0])
         for step in steps if len(bare) == 1 else ():
             for word in step.words:
@@ -87,6 +93,14 @@ def _flag(names: list[str], steps: list[Step]) -> Blame | None:
 def _subcommand(names: list[str], steps: list[Step]) -> Blame | None:
     able = [step for step in steps if step.program not in VIEWERS]
     return next((Blame(step, name) for name in names for step in able if name in step.words[1:8]), None)
+
+
+def _glob(line: str, steps: list[Step]) -> Blame | None:
+    pattern = line.rpartition(": ")[2]
+    globs = [Blame(step, word) for step in steps for word in step.globs]
+    # The list of a `for` loop belongs to no step.
+    loop = [Blame(main_step(steps))] if line.startswith(_SHELLS) else []
+    return next(iter([each for each in globs if each.word == pattern] + globs + loop), None)
 
 
 def _program(names: list[str], steps: list[Step]) -> Blame | None:
@@ -151,7 +165,12 @@ def _argument(
     quoted: list[str], after: list[str], speaker: str, steps: list[Step], wording: str
 ) -> Blame | None:
     able = [step for step in steps if step.acts or len(step.head) > 1]
-    for name in quoted[::-1]:
+    if wording == "no projects matched":
+        pairs = ((step, pair) for step in able for pair in zip(step.words, step.words[1:], strict=False))
+        return next((Blame(step, name) for step, (flag, name) in pairs if flag in ("--filter", "-F")), None)
+    # What is wrong is mostly named last, after whatever it was looked for in.
+    likeliest = {"not contain ": after[-1:], "target named": after[:1]}.get(wording, []) if quoted else []
+    for name in likeliest + quoted[::-1]:
         # A query may hold the halves of `owner/name` apart.
         for part in (name, name.partition("/")[0]):
             if holders := [step for step in able if len(part) > 1 and _holds(step, part)]:
@@ -162,7 +181,7 @@ def _argument(
     for step in steps:
         signed = step.program == speaker
         if signed and wording in ("invalid ", "illegal ", "unrecognized "):
-            return Blame(step)
+            return Blame(step, after[-1] if after and after[-1] in step.argv[1:] else "")
         if step.program == "gh" and speaker in ("GraphQL", "gh"):
             return Blame(step)
         blames = step.acts and (signed or speaker.lower() in ("error", "fatal"))
@@ -183,6 +202,7 @@ def _whole(kind: str, phrase: str, wording: str, line: str, steps: list[Step]) -
         return None
     if phrase in signs.OF_VERSION_CONTROL:
         able = [step for step in steps if step.program in ("git", "gh")]
+        able = [step for step in able if "commit" in step.head or phrase not in signs.MESSAGE_RULES]
         if not able:
             return None
     if kind == signs.WRONG_DIRECTORY:
@@ -197,5 +217,7 @@ def _whole(kind: str, phrase: str, wording: str, line: str, steps: list[Step]) -
         return Blame(step) if variables else None
     if kind == signs.MISSING_DEPENDENCY:
         name = (_quoted(line) or _names(line)[-1:] or [""])[0]
+        if name.startswith(("./", "../")) and not any(part in name for part in _BUILT):
+            return None  # A wrong import in the project's own source.
         return Blame(step, name) if name in step.words else Blame(step, unseen=name)
     return Blame(step)

@@ -83,7 +83,7 @@ def message_words(words: list[Word]) -> list[Word]:
         option, equals, _ = word.text.partition("=")
         cluster = option.startswith("-") and option[1:].isalpha() and len(option) <= 4
         attached = (equals and option in _MESSAGE_OPTIONS) or (word.quoted and option.startswith("-m"))
-        if expected or attached:
+        if (expected and (word.quoted or not option.startswith("--"))) or attached:
             found.append(word)
             expected = False
         else:

@@ -10,55 +10,15 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from hotstove.shell.blame import Blame
-    from hotstove.shell.steps import Step
 
 _LINE_CHARS = 500
 _LEAD_CHARS = 120  # Of a long line, before the wording that gave it away.
 _TRIES = 4  # Occurrences of one wording.
 _EDGE_CHARS = 800  # A masked error opens or closes the output.
-# A masked error is believed only on a line that has one of these. They keep the clean case cheap.
-_ALARMS = (
-    "error",
-    "err_",
-    "fatal",
-    "not found",
-    "no such",
-    "no matches",
-    "unknown ",
-    "unrecogni",
-    "invalid ",
-    "illegal ",
-    "usage: ",
-    "denied",
-    "ignored by",
-    "not defined",
-    "*** ",
-    "go: ",
-    "module",
-    "failed to",
-    "sed: ",
-    "grep: ",
-    "read-only",
-    "must ",
-    "required",
-    "looking for",
-    "accepts ",
-    "being deprecated",
-)
-_VERDICTS = (
-    "error:",
-    "error[",
-    "Error:",
-    "ERROR",
-    "ERR_",
-    "FAIL",
-    "--- FAIL",
-    "fatal:",
-    "npm error",
-    "make: ***",
-)
+# With one of these in a command line, the client reports a failure as a success. Some tools exit with 0
+# after an error, and the client takes 1 from others for "nothing found".
+_HIDING = ("|", ";", "\n", "$(", "grep ", "find ", "rg ", "--filter")
 _COUNTED = ("fail", "failed", "failed;", "failure", "failures", "error", "errors", "error.", "errors.")
-_INLINE_SOURCES = ('File "<string>"', 'File "<stdin>"', "[eval]:")
 _SHELL_COULD_NOT_RUN_IT = (126, 127)
 
 
@@ -68,8 +28,9 @@ class Failure:
         self.phrase = phrase  # Fixed words for the error, which a lesson may use.
         self.step = blame.step
         self.word = blame.word  # The word of the command that is at fault, if the error names one.
+        self.unseen = blame.unseen  # Tool output.
         self.line = line[max(line.lower().find(wording) - _LEAD_CHARS, 0) :]  # Tool output.
-        self.cause = _cause(kind, phrase, blame)  # The same whenever this mistake is made again.
+        self.cause = _cause(kind, phrase, blame, line)  # The same whenever this mistake is made again.
         # Wider: this program has said this, about whatever word.
         speaker = " ".join(blame.step.head) if kind == signs.UNEXPLAINED else blame.step.program
         self.family = f"{kind} {speaker[:60]} #{fnv1a(wording)[-4:]}"
@@ -77,42 +38,63 @@ class Failure:
 
 def diagnose(command: str, output: str, failed: bool, exit_code: int | None) -> Failure | None:
     """The avoidable failure in a shell call's result, even if a pipe or `;` hid it from the client."""
-    may_hide = "|" in command or ";" in command or "\n" in command or "$(" in command
-    if not (searched := output if failed else may_hide and _alarming(output)) and not failed:
+    if not failed and not any(text in command for text in _HIDING):
         return None
-    from hotstove.shell.blame import Blame, blame
+    searched = _without_colour(output if failed else _alarming(output))
+    for kind, phrase, wording, line in _suspect_lines(searched, command.lower()) if searched else ():
+        if failure := _failure(kind, phrase, wording, line, command, output, failed):
+            return failure
+    if exit_code in _SHELL_COULD_NOT_RUN_IT:
+        return _of_main_step(signs.COMMAND_NOT_FOUND, signs.NOT_INSTALLED, command, output)
+    return None
+
+
+def _failure(
+    kind: str, phrase: str, wording: str, line: str, command: str, output: str, failed: bool
+) -> Failure | None:
+    from hotstove.shell.blame import blame
+    from hotstove.shell.provenance import is_about_source, is_its_own
+    from hotstove.shell.steps import steps
+
+    if not (found := steps(command)):
+        return None
+    if kind in (signs.WRONG_PATH, signs.MISSING_DEPENDENCY) and ("\\" in command + line or "'/" in line):
+        from hotstove.shell.windows import mangled
+
+        if windows := mangled(line, found):
+            return Failure(signs.WRONG_SYNTAX, *windows, line, wording)
+    blamed = blame(kind, phrase, wording, line, found)
+    if not blamed or is_about_source(kind, blamed, line, output):
+        return None
+    if not failed and not is_its_own(kind, blamed, line, found, output):
+        return None
+    runs_it = kind == signs.WRONG_PATH and blamed.word == blamed.step.words[0]
+    return Failure(signs.COMMAND_NOT_FOUND if runs_it else kind, phrase, blamed, line, wording)
+
+
+def _of_main_step(kind: str, phrase: str, command: str, output: str) -> Failure | None:
+    from hotstove.shell.blame import Blame
     from hotstove.shell.steps import main_step, steps
 
-    found = None
-    for kind, phrase, wording, line in _suspect_lines(_without_colour(searched or ""), command.lower()):
-        found = found or steps(command)
-        blamed = blame(kind, phrase, wording, line, found) if found else None
-        if blamed and (failed or _is_its_own(kind, blamed, line, found, output)):
-            runs_it = kind == signs.WRONG_PATH and blamed.word == blamed.step.words[0]
-            return Failure(signs.COMMAND_NOT_FOUND if runs_it else kind, phrase, blamed, line, wording)
-    if exit_code in _SHELL_COULD_NOT_RUN_IT and (found := steps(command)):
-        return Failure(
-            signs.COMMAND_NOT_FOUND, signs.NOT_INSTALLED, Blame(main_step(found)), error_line(output)
-        )
-    return None
+    if not (found := steps(command)):
+        return None
+    line = error_line(output)
+    # An error that no sign knows is told from another by its plain words.
+    words = [word for word in line.lower().split() if word.rstrip(":.,").isalpha()][:12]
+    gist = " ".join(words) if kind == signs.UNEXPLAINED else ""
+    return Failure(kind, phrase, Blame(main_step(found), unseen=gist), line)
 
 
 def assess(command: str, output: str, failed: bool, exit_code: int | None, timed_out: bool) -> Failure | None:
     """Any failure. An unexplained one is ordinary work, unless the way it gets fixed says otherwise."""
-    if not timed_out and (failure := diagnose(command, output, failed, exit_code)):
-        return failure
-    if not (failed or timed_out or ("|" in command and _sounds_failed(output))):
-        return None
-    from hotstove.shell.blame import Blame
-    from hotstove.shell.steps import main_step, steps
-
-    if not (found := steps(command)) or not (failed or timed_out or main_step(found).acts):
-        return None
-    line = error_line(output)
     if timed_out:
-        return Failure(signs.TIMEOUT, "times out", Blame(main_step(found)), line)
-    gist = " ".join([word for word in line.lower().split() if word.rstrip(":.,").isalpha()][:12])
-    return Failure(signs.UNEXPLAINED, "fails", Blame(main_step(found), unseen=gist), line)
+        return _of_main_step(signs.TIMEOUT, "times out", command, output)
+    if failure := diagnose(command, output, failed, exit_code):
+        return failure
+    if not failed and not ("|" in command and _sounds_failed(output)):
+        return None
+    failure = _of_main_step(signs.UNEXPLAINED, "fails", command, output)
+    return failure if failure and (failed or failure.step.acts) else None
 
 
 def error_line(output: str) -> str:
@@ -122,15 +104,14 @@ def error_line(output: str) -> str:
 
 
 def _sounds_failed(output: str) -> bool:
-    ends = f"\n{output[:80]}\n{output[-400:]}"
-    if "rror" not in ends and "ail" not in ends and "FAIL" not in ends and "ERR" not in ends:
+    ends = f"\n{output[:160]}\n{output[-400:]}"
+    if not any(text in ends for text in ("rror", "fail", *signs.FAILED)):
         return False
     for line in _without_colour(ends).splitlines():
         words = line.replace(",", " ").split()
         counts = [count for count, noun in zip(words, words[1:], strict=False) if noun in _COUNTED]  # noqa: RUF007
-        if line.lstrip().startswith(_VERDICTS) or any(
-            count.isdecimal() and count.strip("0") for count in counts
-        ):
+        counted = any(count.isdecimal() and count.strip("0") for count in counts)
+        if counted or line.lstrip().startswith(signs.FAILED) or "): error TS" in line:
             return True
     return False
 
@@ -140,7 +121,7 @@ def _alarming(output: str) -> str:
     if len(output) > 2 * _EDGE_CHARS:
         output = f"{output[:_EDGE_CHARS]}\n{output[-_EDGE_CHARS:]}"
     lowered = output.lower()
-    if not (alarms := [alarm for alarm in _ALARMS if alarm in lowered]):
+    if not (alarms := [alarm for alarm in signs.ALARMS if alarm in lowered]):
         return ""
     alarmed = {at for at, line in enumerate(lowered.split("\n")) for alarm in alarms if alarm in line}
     return "\n".join(
@@ -171,30 +152,7 @@ def _suspect_lines(output: str, command: str) -> Iterator[tuple[str, str, str, s
                 yield kind, phrase, wording, (output[start:at] + tail).strip()
 
 
-def _is_its_own(kind: str, blamed: Blame, line: str, steps: list[Step], output: str) -> bool:
-    """Whether an error in the output of a call that succeeded arose there, and is not just being shown."""
-    opening, _, rest = line.partition(":")
-    if rest.partition(":")[0].isdecimal() and "." in opening and kind != signs.MISSING_DEPENDENCY:
-        return False  # A place in a file, as grep and compilers print it.
-    if opening in (blamed.step.program, "(eval)", "zsh") or kind == signs.IGNORED_PATH:
-        return bool(blamed.word) or blamed.step.acts or opening == blamed.step.program
-    if kind == signs.WRONG_SYNTAX and blamed.step.acts and any(name in output for name in _INLINE_SOURCES):
-        return True
-    if blamed.word and kind not in (signs.WRONG_ARGUMENT, signs.MISSING_DEPENDENCY):
-        return True
-    shows_text = any(
-        not (step.acts or step.piped) and step.program in ("cat", "grep", "head", "rg", "sed", "tail")
-        for step in steps
-    )
-    lowered = line.lower()
-    return (
-        not shows_text
-        and (blamed.step.acts or bool(blamed.word))
-        and any(alarm in lowered for alarm in _ALARMS)
-    )
-
-
-def _cause(kind: str, phrase: str, blame: Blame) -> str:
+def _cause(kind: str, phrase: str, blame: Blame, line: str) -> str:
     from hotstove.shell.commands import is_absolute, program_name
     from hotstove.shell.programs import head, tool_name
 
@@ -203,9 +161,14 @@ def _cause(kind: str, phrase: str, blame: Blame) -> str:
         word = program_name(word)  # The rest differs between checkouts, and names the user.
     if kind == signs.UNMATCHED_GLOB:
         return kind
-    if kind == signs.UNKNOWN_FLAG:
+    if phrase in (signs.LOST_BACKSLASHES, signs.POSIX_PATH):
+        parts = ["windows", "backslashes" if phrase == signs.LOST_BACKSLASHES else "paths"]
+    elif kind == signs.UNKNOWN_FLAG:
         before = [text.partition("=")[0] for text in step.argv]
-        parts = [*head(step.argv[: before.index(word)] if word in before[1:] else step.argv), word]
+        argv = step.argv[: before.index(word)] if word in before[1:] else step.argv
+        # The program that signed the error may stand behind a wrapper that is not known as one.
+        speaker = line.partition(":")[0]
+        parts = [*head(argv[argv.index(speaker) :] if speaker in argv else argv), word]
     elif kind == signs.UNKNOWN_SUBCOMMAND:
         parts = [step.words[0].rpartition("/")[2], word]
     elif kind == signs.WRONG_SYNTAX:

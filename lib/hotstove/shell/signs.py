@@ -22,11 +22,24 @@ UNEXPLAINED = "Unexplained"
 
 NOT_INSTALLED = "cannot find a program that it needs"
 MISPLACED = "wants a flag in another place"
-UNFIT = "does not fit this project"
+UNFIT = "finds no library to test"
 TOO_MANY = "takes fewer arguments"
 WRONG_WAY = "is called the wrong way"
 RESERVED = "reserves that variable"
 EQUALS = "expands a word that starts with ="
+NO_TERMINAL = "wants a terminal"
+PORT_TAKEN = "finds its port taken"
+LOST_BACKSLASHES = "loses the backslashes of a path"
+POSIX_PATH = "cannot open a Git Bash path"
+
+# What a commit hook asks of a message, by the names of commitlint's rules.
+MESSAGE_RULES = {
+    "start the subject with a conventional type, such as `fix:`": "[type-empty]|[type-enum]",
+    "keep the subject line short": "[header-max-length]|[subject-max-length]",
+    "wrap the lines of the body": "[body-max-line-length]|[footer-max-line-length]",
+    "start the subject in lower case": "[subject-case]",
+    "give it one of the allowed scopes": "[scope-enum]|[scope-empty]",
+}
 
 # Only git and its forges say these.
 _VERSION_CONTROL = (
@@ -37,14 +50,18 @@ _VERSION_CONTROL = (
     (REFUSED, "is rejected while the branch is behind", "non-fast-forward|(fetch first)"),
     (REFUSED, "fails on a deprecated API", "is being deprecated"),
     (REFUSED, "is not allowed in this repository", "are not allowed|protected branch"),
+    (REFUSED, "is refused on your own pull request", "your own pull request"),
+    (MISSING_ARGUMENT, "stops when the branches have diverged", "reconcile divergent"),
 )
-OF_VERSION_CONTROL = frozenset([phrase for _, phrase, _ in _VERSION_CONTROL])
+OF_VERSION_CONTROL = frozenset([phrase for _, phrase, _ in _VERSION_CONTROL] + [*MESSAGE_RULES])
 _SIGNS = (
+    *[(REFUSED, advice, wordings) for advice, wordings in MESSAGE_RULES.items()],
     (UNMATCHED_GLOB, "has a glob that matches nothing", "no matches found:"),
     (WRONG_SYNTAX, EQUALS, "= not found"),
     (WRONG_SYNTAX, RESERVED, "read-only variable"),
     (IGNORED_PATH, "refuses an ignored path", "are ignored by one of"),
     (UNKNOWN_FLAG, MISPLACED, "must come before|must be first"),
+    (WRONG_SYNTAX, "takes an unquoted pattern for paths", "must precede expression"),
     (
         UNKNOWN_FLAG,
         "rejects a flag",
@@ -52,20 +69,23 @@ _SIGNS = (
         "unknown argument|unknown compiler option|unknown cli |unrecognized option|unrecognised option|"
         "unrecognized flag|unrecognized argument|unrecognized cli |unexpected argument|invalid option|"
         "invalid flag|illegal option|bad option|no such option|provided but not defined|wasn't expected|"
-        "not expected in this|unsupported option|was replaced by",
+        "not expected in this|unsupported option|was replaced by|"
+        'unknown long option|nonexistent flag|" does not exist|" option does not',
     ),
     (
         UNKNOWN_SUBCOMMAND,
         "is not a command here",
         "unknown command|unknown subcommand|unrecognized subcommand|unrecognized command|no such command|"
-        "no such subcommand|not a git command|not a docker command|invalid choice|invalid subcommand",
+        "no such subcommand|not a git command|not a docker command|invalid choice|invalid subcommand|"
+        "no such tool|unknown help topic",
     ),
     (UNKNOWN_SUBCOMMAND, "is not a target here", "no rule to make target|not contain recipe"),
+    (UNKNOWN_SUBCOMMAND, "is not a task here", 'unknown task|no task |not find task|" does not exist'),
     (
         UNKNOWN_SUBCOMMAND,
         "is not a script here",
-        'missing script|script not found|_no_script|" not found|'
-        "n't find a script|unknown task|no task |not find task|could not be found",
+        'missing script|script not found|_no_script|selected packages has|" not found|'
+        "n't find a script|could not be found",
     ),
     (
         COMMAND_NOT_FOUND,
@@ -77,36 +97,45 @@ _SIGNS = (
     (
         WRONG_DIRECTORY,
         "finds no Go module",
-        "go.mod file not found|not find main module|not contain main module|no go files in|"
-        "matched no packages|is not in std|not contain package|not contain modules",
+        "go.mod file not found|not find main module|not contain main module|not contain package|"
+        "not contain modules",
     ),
+    (WRONG_DIRECTORY, "finds no Go files", "no go files in|no go files to|matched no packages"),
+    (WRONG_DIRECTORY, "looks for the package in the standard library", "is not in std|is not in goroot"),
     (
         WRONG_DIRECTORY,
         "finds no project",
         "not find `cargo.toml`|not a git repository|no makefile found|no configuration file provided|"
         "not read package.json|no package.json|n't find a package.json|no `pyproject.toml`|"
-        "not find a pyproject|no justfile|not find a mix.|not locate gemfile|not find a tsconfig",
+        "not find a pyproject|no justfile|not find a mix.|not locate gemfile|not find a tsconfig|"
+        "_no_importer_manifest|no taskfile found|tsc: the typescript compiler",
     ),
     (
         MISSING_DEPENDENCY,
         "cannot find a module",
         "no module named|cannot find module|cannot find package|no required module|missing go.sum|"
         "go.mod needed|inconsistent vendoring|failed to resolve import|failed to resolve entry|"
-        "node_modules missing|cannot load such file",
+        "node_modules missing|cannot load such file|attempted relative import",
     ),
     (
         MISSING_DEPENDENCY,
         "lacks something that must be installed or built",
         "no matching files found|executable doesn't exist|is not installed|not be installed|"
-        "unchecked dependencies|failed to run custom build|library not found|cannot open shared object",
+        "unchecked dependencies|failed to run custom build|library not found|cannot open shared object|"
+        "pkg-config search path",
     ),
+    (MISSING_ENVIRONMENT, "does not trust its config file", "not trusted|is blocked. run|dubious ownership"),
+    (MISSING_ENVIRONMENT, "is the wrong package manager here", "configured to use|unsupported url type"),
+    (MISSING_ENVIRONMENT, "finds its lock file out of date", "_outdated_lockfile|needs to be updated"),
+    (MISSING_ENVIRONMENT, "runs out of memory", "heap out of memory"),
+    (MISSING_ENVIRONMENT, "needs the virtual environment", "forget to activate"),
+    (MISSING_ENVIRONMENT, "needs cgo", "requires cgo"),
     (MISSING_ENVIRONMENT, "may not touch the system Python", "externally-managed-env|no virtual environment"),
     (
         MISSING_ENVIRONMENT,
         "runs under the wrong toolchain",
-        "requires go >=|requires rustc|requires a different python|unsupported engine|requires cgo|"
-        "node.js version|node_module_version|"
-        "only accepted on the nightly|not match go tool version|configured to use|unsupported url type",
+        "requires go >=|requires rustc|requires a different python|unsupported engine|node.js version|"
+        "node_module_version|only accepted on the nightly|not match go tool version|used to build golangci",
     ),
     (
         MISSING_ENVIRONMENT,
@@ -119,7 +148,7 @@ _SIGNS = (
         "not set|must be set|missing |is required|keyerror: |unbound variable|not defined in the env",
     ),
     (MISSING_ENVIRONMENT, "trips over the console's encoding", "codec can't"),
-    (MISSING_ENVIRONMENT, "wants a terminal", "not a tty|no tty|not a terminal|terminal is dumb"),
+    (MISSING_ENVIRONMENT, NO_TERMINAL, "not a tty|no tty|not a terminal|terminal is dumb"),
     (
         WRONG_SYNTAX,
         "hits a syntax error",
@@ -137,11 +166,18 @@ _SIGNS = (
     *_VERSION_CONTROL,
     (
         MISSING_ARGUMENT,
+        "needs a package, not single files",
+        "[command-line-arguments.test]|all be in one dir",
+    ),
+    (MISSING_ARGUMENT, "needs a build tag", "build constraints exclude"),
+    (MISSING_ARGUMENT, "needs a feature turned on", "requires the feature"),
+    (
+        MISSING_ARGUMENT,
         "lacks a required argument",
         "must specify|must be specified|must provide|need to specify|required argument|are required|"
         "required flag|required when|missing required|missing argument|missing option|"
-        "requires an argument|not determine which|build constraints exclude|requires the feature|"
-        "already exists and is a dir",
+        "requires an argument|not determine which|already exists and is a dir|missing target|"
+        "only be used together",
     ),
     (
         PERMISSION_DENIED,
@@ -149,7 +185,8 @@ _SIGNS = (
         "permission denied|operation not permitted|eacces|read-only file system",
     ),
     (REFUSED, "is an alias that asks first", "not overwritten"),
-    (REFUSED, "finds its port taken", "address already in use|eaddrinuse"),
+    (REFUSED, PORT_TAKEN, "address already in use|eaddrinuse"),
+    (TIMEOUT, "times out", "operation timed out"),
     (WRONG_ARGUMENT, UNFIT, "no library targets"),
     (WRONG_ARGUMENT, TOO_MANY, "unexpected argument|accepts at most|arg(s), received|too many arguments"),
     (
@@ -158,8 +195,22 @@ _SIGNS = (
         "unknown |invalid |illegal |unrecognized |"
         "' not found|not resolve |n't accept|not accept|not match any |"
         "no such |target named|not contain |cannot be used with|not allowed|not supported|"
-        "does not exist|doesn't exist",
+        "does not exist|doesn't exist|not find |no package found|no projects matched",
     ),
     (WRONG_ARGUMENT, WRONG_WAY, "usage: "),
 )
 SIGNS = tuple([(kind, phrase, tuple(wordings.split("|"))) for kind, phrase, wordings in _SIGNS])
+
+# A masked error is believed only on a line that has one of these. They keep the clean case cheap.
+ALARMS = (
+    *("error", "err_", "fatal", "not ", "no ", "unknown ", "unrecogni", "invalid ", "illegal ", "usage: "),
+    *("denied", "ignored by", "*** ", "go: ", "module", "failed to", "sed: ", "grep: ", "read-only", "must "),
+    *("require", "looking for", "accepts ", "being deprecated", "replaced by", "selected packages"),
+    *("constraints exclude", "command-line-arg", "already ", "(eval):"),
+    *("-length]", "-empty]", "-enum]", "-case]"),
+)
+# A line that opens with one of these shows a failure of some kind, though a pipe hid it.
+FAILED = (
+    *("error:", "error[", "Error:", "ERROR", "ERR_", "FAIL", "--- FAIL", "fatal:", "FATAL", "npm error"),
+    *("make: ***", "ELIFECYCLE", "No test files found", "No tests found", "error obtaining"),
+)

@@ -25,7 +25,7 @@ LEARNED = {
     "pnpm": (
         [("npm run build", nf("npm"), 127), "pnpm build"],
         "CommandNotFound",
-        "`npm` is not found here; use `pnpm build`.",
+        "`npm` is not found here; use `pnpm`.",
     ),
     "pnpm, with an error that no sign knows": (
         [("npm install", "npm error Cannot read properties of null", 1), "pnpm install"],
@@ -61,7 +61,7 @@ LEARNED = {
     "a virtual environment's program": (
         [("ruff check .", nf("ruff"), 127), ".venv/bin/ruff check ."],
         "CommandNotFound",
-        "`ruff` is not found here; use `.venv/bin/ruff check`.",
+        "`ruff` is not found here; use `.venv/bin/ruff`.",
     ),
     "activation": (
         [("pytest", nf("pytest"), 127), "source .venv/bin/activate && pytest"],
@@ -106,12 +106,12 @@ LEARNED = {
     "no timeout": (
         [("timeout 60 go test ./...", "(eval):1: command not found: timeout", 127), "go test ./..."],
         "CommandNotFound",
-        "`timeout` is not found here; drop `timeout 60` and run `go test` directly.",
+        "`timeout` is not found here; drop it and run the command directly.",
     ),
     "compose": (
         [("docker-compose up -d", nf("docker-compose"), 127), "docker compose up -d"],
         "CommandNotFound",
-        "`docker-compose` is not found here; use `docker compose up`.",
+        "`docker-compose` is not found here; use `docker compose`.",
     ),
     "a path to export": (
         [("cargo test", nf("cargo"), 127), 'export PATH="$HOME/.cargo/bin:$PATH" && cargo test'],
@@ -180,7 +180,7 @@ LEARNED = {
     "no library": (
         [("cargo test --lib", "error: no library targets found in package `shop`", 101), "cargo test"],
         "WrongArgument",
-        "`cargo test --lib` does not fit this project; leave `--lib` out.",
+        "`cargo test --lib` finds no library to test; leave `--lib` out.",
     ),
     "a package name": (
         [
@@ -188,7 +188,7 @@ LEARNED = {
             "cargo test -p shop-core",
         ],
         "WrongArgument",
-        "`cargo test` rejects `core` as `-p`; use `shop-core`.",
+        "`cargo test` rejects `core` in `-p`; use `shop-core`.",
     ),
     "a JSON field": (
         [
@@ -204,7 +204,7 @@ LEARNED = {
             "go test -tags e2e ./e2e",
         ],
         "MissingArgument",
-        "`go test` lacks a required argument; use `go test -tags e2e`.",
+        "`go test` needs a build tag; use `go test -tags e2e`.",
     ),
     "a subcommand": (
         [("cargo nextest run", "error: no such command: `nextest`", 101), "cargo test"],
@@ -319,7 +319,7 @@ LEARNED = {
     "BSD sed": (
         [("sed -i 's/a/b/' f.go", 'sed: 1: "f.go": invalid command code f', 1), "sed -i '' 's/a/b/' f.go"],
         "WrongSyntax",
-        "`sed -i` hits a syntax error; use `sed -i ''`.",
+        "`sed -i` here is BSD's, which wants a suffix; use `sed -i ''`.",
     ),
     "brackets in a path": (
         [
@@ -423,6 +423,258 @@ LEARNED = {
         "Timeout",
         "`npx vitest` times out here; use `npx vitest run`.",
     ),
+    "a flag that the error asks for": (
+        [
+            ("npm install", "npm error ERESOLVE\nnpm error retry this command with --legacy-peer-deps", 1),
+            "ls",
+            "npm ls",
+            "npm install --legacy-peer-deps",
+        ],
+        "Unexplained",
+        "`npm install` fails here; use `npm install --legacy-peer-deps`.",
+    ),
+    "a command that the error asks for": (
+        [("shop serve", "The schema is old: run `shop upgrade`", 1), "shop upgrade", "shop serve"],
+        "Unexplained",
+        "If `shop serve` fails, run `shop upgrade` first.",
+    ),
+    "a config file to trust": (
+        [
+            ("mise run test", "mise ERROR Config files in a are not trusted.", 1),
+            "mise trust",
+            "mise run test",
+        ],
+        "MissingEnvironment",
+        "If `mise run test` does not trust its config file, run `mise trust` first.",
+    ),
+    "a feature that is named like its test": (
+        [
+            ("cargo test --test e2e", "error: target `e2e` requires the features: `e2e`", 101),
+            "cargo test --features e2e --test e2e",
+        ],
+        "MissingArgument",
+        "`cargo test` needs a feature turned on; use `cargo test --features e2e`.",
+    ),
+    "a test target": (
+        [
+            ("cargo test -p shop --test it", "error: no test target named `it` in `shop` package", 101),
+            "cargo test -p shop --test e2e",
+        ],
+        "WrongArgument",
+        "`cargo test` rejects `it` in `--test`; use `e2e`.",
+    ),
+    "a feature that is not there": (
+        [
+            (
+                "cargo test -p shop --features full",
+                "error: the package 'shop' does not contain this feature: full",
+                101,
+            ),
+            "cargo test -p shop --all-features",
+        ],
+        "WrongArgument",
+        "`cargo test` rejects `full` in `--features`; use `cargo test --all-features`.",
+    ),
+    "a toolchain": (
+        [("cargo +nightly fmt", "error: toolchain 'nightly' is not installed", 1), "cargo fmt"],
+        "MissingDependency",
+        "`cargo +nightly fmt` lacks something that must be installed or built; leave `+nightly` out.",
+    ),
+    "tests that must not run in parallel": (
+        [("cargo test", "test result: FAILED. 1 failed", 101), "cargo test -- --test-threads=1"],
+        "Unexplained",
+        "`cargo test` fails here; use `cargo test -- --test-threads=1`.",
+    ),
+    "the race detector": (
+        [
+            ("go test -race ./a", "go: -race requires cgo; enable cgo by setting CGO_ENABLED=1", 2),
+            "CGO_ENABLED=1 go test -race ./a",
+        ],
+        "MissingEnvironment",
+        "`go test -race` needs cgo; use `CGO_ENABLED=1 go test`.",
+    ),
+    "no Go files, behind a pipe": (
+        [("go build . 2>&1 | tail", "no Go files in /srv/shop", 0), "go build ./cmd/shop"],
+        "WrongDirectory",
+        "`go build` finds no Go files; use `go build ./cmd/shop`.",
+    ),
+    "one file of a package": (
+        [
+            (
+                "go test a/a_test.go",
+                "# command-line-arguments [command-line-arguments.test]\na/a_test.go:3:2: undefined: A",
+                1,
+            ),
+            "go test ./a",
+        ],
+        "MissingArgument",
+        "`go test` needs a package, not single files; use `go test ./a`.",
+    ),
+    "a tool run from its source": (
+        [
+            ("goimports -l .", "/bin/bash: line 1: goimports: command not found", 127),
+            "go run golang.org/x/tools/cmd/goimports@latest -l .",
+        ],
+        "CommandNotFound",
+        "`goimports` is not found here; use `go run golang.org/x/tools/cmd/goimports@latest`.",
+    ),
+    "a task": (
+        [("task lint", 'task: Task "lint" does not exist', 200), "task check"],
+        "UnknownSubcommand",
+        "`task lint` is not a task here; use `task check`.",
+    ),
+    "a filter that exits with 0": (
+        [
+            ("pnpm --filter site test", 'No projects matched the filters in "/srv/shop"', 0),
+            "pnpm --filter @shop/web test",
+        ],
+        "WrongArgument",
+        "`pnpm test` rejects `site` in `--filter`; use `@shop/web`.",
+    ),
+    "a negated flag": (
+        [("eslint --no-eslintrc a.js", "Invalid option '--eslintrc'", 2), "eslint --no-config-lookup a.js"],
+        "UnknownFlag",
+        "`eslint` has no `--no-eslintrc` here; use `--no-config-lookup`.",
+    ),
+    "a flag that does not exist": (
+        [("poetry lock --no-update", 'The option "--no-update" does not exist', 1), "poetry lock"],
+        "UnknownFlag",
+        "`poetry lock` has no `--no-update` here; leave it out.",
+    ),
+    "a mistyped flag": (
+        [("git push --forse", "error: unknown option `forse'", 129), "git push --force"],
+        "UnknownFlag",
+        "`git push` has no `--forse` here; use `--force`.",
+    ),
+    "flags that exclude each other": (
+        [
+            ("gh api a --slurp --jq .", "the `--slurp` option is not supported with `--jq`", 1),
+            "gh api a --jq .",
+        ],
+        "WrongArgument",
+        "`gh api a --slurp` does not go with `--jq`; leave `--slurp` out.",
+    ),
+    "a fix in a chain that fails later": (
+        [
+            ("python a.py", "/bin/bash: line 1: python: command not found", 127),
+            ("python3 a.py && git add out", "fatal: pathspec 'out' did not match any files", 128),
+        ],
+        "CommandNotFound",
+        "`python` is not found here; use `python3`.",
+    ),
+    "a script that is a module": (
+        [
+            ("python3 app/m.py", "ImportError: attempted relative import with no known parent", 1),
+            "python3 -m app.m",
+        ],
+        "MissingDependency",
+        "`python3` cannot find a module; use `python3 -m <module>`.",
+    ),
+    "activation, and another name for python": (
+        [("python3 a.py", "No module named 'rich'", 1), "source .venv/bin/activate && python a.py"],
+        "MissingDependency",
+        "If `python3` cannot find a module, run `source .venv/bin/activate` in the same call.",
+    ),
+    "a version manager": (
+        [
+            ("npm test", "/bin/bash: line 1: npm: command not found", 127),
+            "source ~/.nvm/nvm.sh && nvm use 22 && npm test",
+        ],
+        "CommandNotFound",
+        "If `npm` is not found, run `source ~/.nvm/nvm.sh` in the same call.",
+    ),
+    "no terminal": (
+        [
+            ("docker exec -it db psql -c 'select 1'", "the input device is not a TTY", 1),
+            "docker exec db psql -c 'select 1'",
+        ],
+        "MissingEnvironment",
+        "`docker exec -it` wants a terminal; leave `-it` out.",
+    ),
+    "a port": (
+        [("pnpm dev", "Error: listen EADDRINUSE", 1), "lsof -ti:3000 | xargs kill", "pnpm dev"],
+        "Refused",
+        "If `pnpm dev` finds its port taken, stop the process that holds it first.",
+    ),
+    "a commit message": (
+        [
+            ("git add . && git commit -m 'Add it'", "type may not be empty [type-empty]", 1),
+            "git commit -m 'feat: add it'",
+        ],
+        "Refused",
+        "A commitlint hook checks the message of `git commit` here; start the subject with a conventional "
+        "type, such as `fix:`.",
+    ),
+    "GNU sed": (
+        [
+            ("sed -i '' 's/a/b/' f", "sed: can't read s/a/b/: No such file or directory", 2),
+            "sed -i 's/a/b/' f",
+        ],
+        "WrongPath",
+        "`sed -i` here is GNU's, which takes no `''` after `-i`; leave it out.",
+    ),
+    "a pattern for find": (
+        [("find . -name *.py", "find: paths must precede expression: `b.py'", 1), "find . -name '*.py'"],
+        "WrongSyntax",
+        "The shell expands a pattern before `find` sees it; quote the pattern.",
+    ),
+    "an open quote": (
+        [('echo "hello', "bash: unexpected EOF while looking for matching `\"'", 2), 'echo "hello"'],
+        "WrongSyntax",
+        "`echo` breaks on a stray quote or bracket; put its argument in a pair of quotes.",
+    ),
+    "bare brackets": (
+        [("echo (hello)", "bash: syntax error near unexpected token `hello'", 2), "echo '(hello)'"],
+        "WrongSyntax",
+        "`echo` breaks on a stray quote or bracket; put its argument in a pair of quotes.",
+    ),
+    "an open bracket": (
+        [("jq '.a[' f", "jq: error: syntax error, unexpected $end", 3), "jq '.a[]' f"],
+        "WrongSyntax",
+        "`jq` cannot parse `'.a['`; use `'.a[]'`.",
+    ),
+    "a glob for grep, which the client takes for no match": (
+        [
+            ("grep -r a --include=*.go .", "(eval):1: no matches found: --include=*.go", 0),
+            "grep -r a --include='*.go' .",
+        ],
+        "UnmatchedGlob",
+        "The shell here is zsh, which aborts a command when an unquoted glob (`*`, `?`, `[…]`) matches "
+        "nothing; quote the pattern or path, or look for files with `find`.",
+    ),
+    "another folder": (
+        [("cd site && npm test", "bash: cd: site: No such file or directory", 1), "cd web && npm test"],
+        "WrongPath",
+        "There is no `site`; use `web`.",
+    ),
+    "a longer limit": (
+        [("make build", "Command timed out after 2m 0s", 143), "timeout 600 make build"],
+        "Timeout",
+        "`make build` times out here; give it a longer timeout.",
+    ),
+    "a Windows path": (
+        [
+            ("cd C:\\code\\shop && ls", "bash: cd: C:codeshop: No such file or directory", 1),
+            "cd /c/code/shop && ls",
+        ],
+        "WrongSyntax",
+        "The shell here is bash, which drops the backslashes of an unquoted Windows path; quote the path, "
+        "or write it with forward slashes.",
+    ),
+    "a Git Bash path in a script": (
+        [
+            ("node -e \"require('/c/shop/a.json')\"", "Error: Cannot find module '/c/shop/a.json'", 1),
+            "node -e \"require('./a.json')\"",
+        ],
+        "WrongSyntax",
+        "A script given to `node` cannot open Git Bash paths such as `/tmp/…` or `/c/…`; use a relative "
+        "path, or one with a drive letter.",
+    ),
+    "a Windows switch": (
+        [("taskkill /F /PID 7", "ERROR: Invalid argument/option - 'F:/'.", 1), "taskkill //F //PID 7"],
+        "Unexplained",
+        "Git Bash takes `/F` for a path; double the slash, as in `taskkill //F`.",
+    ),
 }
 
 FAILING_TEST = ("pytest", "FAILED tests/test_a.py::test_a - assert 1 == 2\n1 failed in 0.1s", 1)
@@ -456,4 +708,161 @@ NOT_LEARNED = {
     "a new dependency": [("pytest", "No module named 'rich'", 2), "uv add rich", "pytest"],
     "moving on": [("make lint", "make: *** No rule to make target 'lint'.  Stop.", 2), "git add -A"],
     "a deleted test": [FAILING_TEST, "rm tests/test_a.py", "pytest"],
+    "a usage error that a test provokes": [
+        ("go test ./a", "--- FAIL: TestOpen\n    open_test.go:9: fatal: not a git repository", 1),
+        "go test ./a -run TestOther",
+    ],
+    "a flag that the tested tool lacks": [
+        ("go test -v ./a", "=== RUN   TestA\nError: unknown shorthand flag: 'v' in -v\n--- FAIL: TestA", 1),
+        EDIT,
+        "go test ./a",
+    ],
+    "a required flag in a test's log": [
+        ("go test ./a", 'Error: required flag(s) "name" not set\n--- FAIL: TestA', 1),
+        EDIT,
+        "go test ./a ./b -race",
+    ],
+    "too many arguments in a call": [
+        ("go build ./a ./b", "a/a.go:9:12: too many arguments in call to open", 1),
+        EDIT,
+        "go build ./...",
+    ],
+    "an argument too many for a function": [
+        (
+            "cargo test parse",
+            "error[E0061]: this function takes 1 argument\n  |\n9 |  f(1, 2)\n  |       - unexpected "
+            "argument #2",
+            101,
+        ),
+        EDIT,
+        "cargo test",
+    ],
+    "a missing function that is named like the filter": [
+        ("cargo test parse", "error[E0425]: cannot find function `parse` in this scope", 101),
+        EDIT,
+        "cargo test parser",
+    ],
+    "a backtrace": [
+        ("cargo test", "note: run with `RUST_BACKTRACE=1` to see\ntest result: FAILED. 1 failed", 101),
+        "RUST_BACKTRACE=1 cargo test",
+    ],
+    "a louder log": [("cargo test", "test result: FAILED. 1 failed", 101), "RUST_LOG=debug cargo test"],
+    "snapshots accepted": [
+        ("cargo test", "test result: FAILED. 1 failed", 101),
+        "INSTA_UPDATE=always cargo test",
+    ],
+    "snapshots reviewed": [
+        ("cargo test", "To update snapshots run `cargo insta review`\ntest result: FAILED. 1 failed", 101),
+        "cargo insta accept",
+        "cargo test",
+    ],
+    "golden files rewritten": [
+        ("go test ./a", "--- FAIL: TestOpen\n    open_test.go:9: differs; run with -update", 1),
+        "go test ./a -update",
+    ],
+    "a lint fixed by the linter": [
+        ("ruff check .", "Found 1 error.\n[*] 1 fixable with the `--fix` option.", 1),
+        "ruff check . --fix",
+        "ruff check .",
+    ],
+    "a formatter that the check asks for": [
+        ("mise run lint", "run `mise run fmt` to fix", 1),
+        "mise run fmt",
+        "mise run lint",
+    ],
+    "a wrong relative import": [
+        ("pnpm test", "Error: Cannot find module './utl'", 1),
+        EDIT,
+        "pnpm build",
+        "pnpm test",
+    ],
+    "a type that is not there yet": [
+        ("npx tsc", "a.ts(1,9): error TS2339: Property 'tsc' does not exist on type 'A'.", 2),
+        EDIT,
+        "npx tsc --noEmit",
+    ],
+    "a module that is not written yet": [
+        ("uv run pytest a.py", "E   ModuleNotFoundError: No module named 'shop.cart'", 2),
+        EDIT,
+        "uv run ruff check .",
+        "uv run pytest a.py",
+    ],
+    "a module that is not written yet, tested more widely": [
+        ("python -m pytest a.py", "E   ModuleNotFoundError: No module named 'shop.cart'", 2),
+        EDIT,
+        "pytest",
+    ],
+    "a fixture that is missing": [
+        (
+            "go test ./a",
+            "--- FAIL: TestOpen\n    open_test.go:9: open testdata/a.json: no such file or directory",
+            1,
+        ),
+        EDIT,
+        "go test ./a/...",
+    ],
+    "another package's tests": [
+        ("go test ./...", "--- FAIL: TestOpen\n    open_test.go:9: got 1", 1),
+        "cd tools && go test ./...",
+    ],
+    "another language's tests": [("pnpm test", "Error: API_URL is not set", 1), "cargo test"],
+    "fewer features": [
+        ("cargo test --workspace", "test result: FAILED. 1 failed", 101),
+        "cargo test -p shop-core",
+    ],
+    "a build after a failing test": [
+        ("go test ./...", "--- FAIL: TestOpen\n    open_test.go:9: got 1", 1),
+        "go build ./...",
+        "go test ./...",
+    ],
+    "a flaky test around a build": [
+        ("cargo test", "test result: FAILED. 1 failed", 101),
+        "cargo build",
+        "cargo test",
+    ],
+    "a flaky test, run alone": [
+        ("go test ./a", "--- FAIL: TestOpen\n    open_test.go:9: got 1", 1),
+        "go test ./a -count=1 -race",
+    ],
+    "a task that runs fewer tests": [
+        ("go test ./...", "--- FAIL: TestOpen\n    open_test.go:9: connection refused", 1),
+        EDIT,
+        "mise run test",
+    ],
+    "checks that are still pending": [("gh pr checks 7", "build\tpending\t0", 8), "gh pr checks 7 --watch"],
+    "a conflict": [
+        ("git rebase main", 'CONFLICT (content): Merge conflict in a.go\nhint: run "git rebase --skip"', 1),
+        "git rebase --skip",
+    ],
+    "a merge given up": [("git merge main", "CONFLICT (content)", 1), "git merge --abort"],
+    "nothing to commit": [
+        ("git commit -m 'a b'", 'no changes added to commit (use "git add" and/or "git commit -a")', 1),
+        "git commit --amend -m 'a b'",
+    ],
+    "a server that was still starting": [
+        ("curl -s localhost:3000", "", 7),
+        "sleep 5",
+        "curl -s -i localhost:3000",
+    ],
+    "a linter told to say less": [
+        ("golangci-lint run", "a.go:1:1: unused (unused)\n1 issues:", 1),
+        "golangci-lint run --new-from-rev=main",
+    ],
+    "types checked more loosely": [
+        ("npx tsc --noEmit", "a.ts(1,1): error TS2322: no", 2),
+        "npx tsc --noEmit --skipLibCheck",
+    ],
+    "warnings allowed": [
+        (
+            "cargo clippy -- -D warnings",
+            "error: unused import\n  = note: `-D unused-imports` implied by `-D warnings`",
+            101,
+        ),
+        "cargo clippy",
+    ],
+    "a key that the code lacks": [
+        ("uv run pytest", "E   KeyError: 'MAX_SIZE'\nFAILED a.py::test_a", 1),
+        EDIT,
+        "uv run python -m pytest",
+    ],
 }

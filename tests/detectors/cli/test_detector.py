@@ -137,3 +137,16 @@ def test_secrets_and_homes_reach_neither_finding_nor_memo():
     stored = msgspec.json.encode([memo, found]).decode()
     assert "--fast" in stored
     assert [text for text in ("hunter2", "pw12345", "s3cr3t", "/home/ann") if text in stored] == []
+
+
+def test_a_home_folder_that_lost_its_backslashes_is_not_stored():
+    waiting = played([("cd C:\\Users\\annie\\shop", "cd: C:Usersannieshop: No such file or directory", 1)])
+    memo = detect(list(reader.events(str(waiting.path))), None)[1]
+    (found,) = findings(waiting.bash("cd /c/Users/annie/shop"))
+    assert "annie" not in msgspec.json.encode([memo, found]).decode()
+
+
+@pytest.mark.parametrize(("edited", "lessons"), [("src/cart.ts", 0), ("README.md", 1)])
+def test_a_missing_module_that_is_then_written_teaches_nothing(edited, lessons):
+    transcript = played([("bun test", "error: Cannot find module '@/cart'", 1)]).edit(edited, "", "1")
+    assert len(findings(transcript.bash("bun run build").bash("bun test"))) == lessons

@@ -1,12 +1,16 @@
+import os
+
 import click
 from rich.console import Console
 from rich.progress import Progress
 
+from hotstove.base.project import find_project
 from hotstove.base.text import counted
-from hotstove.cli.options import current_store, json_option
+from hotstove.cli.options import json_option
 from hotstove.cli.output import print_json, print_table, say
 from hotstove.pipeline import transcripts
 from hotstove.reports.replay import Replay, replay
+from hotstove.store import config
 
 
 @click.command("replay")
@@ -18,12 +22,12 @@ def command(folder: str | None, as_json: bool) -> None:
     It runs this project's history, or the transcripts in DIR, in time order through the same code as
     the hooks. It starts with no lessons, knows nothing of the future, and stores nothing.
     """
-    store = current_store()
-    found = transcripts.in_folder(folder) if folder else transcripts.of_project(store.project)
+    project = find_project(os.getcwd())  # It needs no store, so it works where there can be none.
+    found = transcripts.in_folder(folder) if folder else transcripts.of_project(project)
     console = Console(stderr=True)
     with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
         task = progress.add_task("Replaying", total=len({each.session for each in found}))
-        result = replay(found, store.config, lambda: progress.advance(task))
+        result = replay(found, config.load(project.root)[0], lambda: progress.advance(task))
     if as_json:
         print_json(result)
     elif result.sessions:
@@ -41,10 +45,10 @@ def _show(result: Replay) -> None:
         print_table(("repeats", "forewarned", "lines", "lesson"), rows, wrap=["lesson"])
         repeats, forewarned = sum(row[0] for row in rows), sum(row[1] for row in rows)
         answered = sum(each.answered for each in recurring)
-        say(
-            f"\n{forewarned} of {counted(repeats, 'repeat')} ({forewarned / repeats:.0%}) would have been "
-            f"forewarned, and {answered} more answered as the failure happened."
-        )
+        share = f"{forewarned} of {counted(repeats, 'repeat')} ({forewarned / repeats:.0%})"
+        more = f", and {answered} more answered as the failure happened" if answered else ""
+        say(f"\n{share} would have been forewarned{more}.")
+        say("A repeat counts only if hotstove had a lesson for it and knew its error again.")
     else:
         say("No mistake recurred after its fix had been seen.")
     lines = len(result.deliveries)

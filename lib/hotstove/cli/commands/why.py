@@ -6,10 +6,12 @@ import click
 from hotstove.base.errors import UsageError
 from hotstove.base.limits import TEXT_CHARS
 from hotstove.base.text import counted
-from hotstove.cli.options import current_store, json_option
+from hotstove.cli.options import current_store, json_option, plugin_option
 from hotstove.cli.output import date, print_json, print_table, say
 from hotstove.model.moment import POST_TOOL, PROMPT_SUBMIT, Moment
 from hotstove.reports.why import Account, Verdict, account, verdicts
+from hotstove.store import lessons
+from hotstove.store.plugins import Plugin
 
 _EVIDENCE = 5
 _STANDINGS = {
@@ -24,8 +26,16 @@ _STANDINGS = {
 @click.option("--command", "shell", metavar="CMD", help="Show what would be said after this shell command.")
 @click.option("--error", metavar="TEXT", help="With --command: suppose that it failed with this output.")
 @click.option("--prompt", metavar="TEXT", help="Show what would be said on this prompt.")
+@plugin_option
 @json_option
-def command(id: str | None, shell: str | None, error: str | None, prompt: str | None, as_json: bool) -> None:
+def command(
+    id: str | None,
+    shell: str | None,
+    error: str | None,
+    prompt: str | None,
+    plugin: Plugin | None,
+    as_json: bool,
+) -> None:
     """Explain a lesson, or what a command or prompt would set off.
 
     With an ID it shows the lesson's evidence, trigger, deliveries and effect. With --command or --prompt
@@ -37,7 +47,7 @@ def command(id: str | None, shell: str | None, error: str | None, prompt: str | 
         raise UsageError("--error has no command to go with.", "Add --command.")
     store = current_store()
     if id is not None:
-        found = account(store, id)
+        found = account(store, lessons.find(store, id, plugin.name).id if plugin else id)
         print_json(found) if as_json else _show_account(found)
         return
     if shell is None:

@@ -4,7 +4,8 @@ import msgspec
 from msgspec import Struct
 
 from hotstove.base.fnv import fnv1a
-from hotstove.detectors.cli.records import Slip
+from hotstove.base.paths import portable
+from hotstove.detectors.cli.records import Slip, hint
 from hotstove.detectors.cli.results import failure_of, project_root, ran
 from hotstove.model import cues
 from hotstove.model.events import AnyEvent, Call
@@ -36,13 +37,19 @@ def detect(events: list[AnyEvent], memo: bytes | None) -> tuple[list[Finding], o
             continue
         if event.kind == "shell":
             findings += _follow(state, event, root, recent)
-        elif event.changes:
-            state.slips = [slip for slip in state.slips if slip.kind != UNEXPLAINED]
-            for slip in state.slips:
-                slip.edited = True
+        elif event.changes and state.slips:
+            _note_edit(state, event)
         recent.append(event)
     _extend_trail(state, recent)
     return findings, state
+
+
+def _note_edit(state: Memo, call: Call) -> None:
+    """What an edit may have mended was ordinary work, as is a test of a module yet to be written."""
+    names = {hint(portable(change.path).rpartition("/")[2].partition(".")[0]) for change in call.changes}
+    state.slips = [slip for slip in state.slips if slip.kind != UNEXPLAINED and slip.lacks not in names]
+    for slip in state.slips:
+        slip.edited = True
 
 
 def _follow(state: Memo, call: Call, root: str, recent: list[Call]) -> list[Finding]:

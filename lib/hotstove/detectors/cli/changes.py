@@ -1,6 +1,7 @@
 """How a later step differs from the one that failed."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from hotstove.detectors.cli.records import Form, Run, Slip
 from hotstove.shell import signs
@@ -13,6 +14,8 @@ _BYPASSES = word_set(
     "--no-verify --no-gpg-sign --admin --insecure --force-with-lease --hard --allow-dirty "
     "--dangerously-skip-permissions commit.gpgsign core.hooksPath HUSKY SKIP LEFTHOOK 777"
 )
+SELF_BUILDING = ("cargo", "go")  # Their tests compile what they need.
+_TASK_RUNNERS = ("just", "make", "mise", "task")
 # The same words always fail the same way, so one success with them shows that things have changed.
 _REPEATABLE = (signs.UNKNOWN_FLAG, signs.UNKNOWN_SUBCOMMAND, signs.COMMAND_NOT_FOUND)
 
@@ -22,7 +25,8 @@ def only_in(words: Sequence[str], others: Sequence[str]) -> list[str]:
 
 
 def is_flag(word: str) -> bool:
-    return word.startswith("-") and len(word) > 1
+    toolchain = word.startswith("+") and word[1:].isalpha() and len(word) > 4  # `cargo +nightly`
+    return toolchain or (word.startswith("-") and len(word) > 1)
 
 
 def flags(words: Sequence[str]) -> list[str]:
@@ -38,9 +42,13 @@ def with_values(run: Run, chosen: Sequence[str], known: Sequence[str]) -> list[s
     words = []
     for before, word in zip(("", *run.argv), run.argv, strict=False):
         value = before in chosen and "=" not in before and word not in known and word not in run.head
-        if word in chosen or (value and not is_flag(word) and (before.startswith("--") or "/" not in word)):
+        if word in chosen or (value and not is_flag(word) and (_takes_paths(before) or "/" not in word)):
             words.append(word)
     return list(dict.fromkeys(words))
+
+
+def _takes_paths(flag: str) -> bool:
+    return flag.startswith("--") or flag == "-p"
 
 
 def likeness(first: Sequence[str], second: Sequence[str]) -> float:
@@ -51,14 +59,30 @@ def likeness(first: Sequence[str], second: Sequence[str]) -> float:
 def akin(first: str, second: str) -> bool:
     """Whether two names look like spellings of one thing: `python3`, `test:unit`, `type-check`."""
     short, long = sorted(("".join(filter(str.isalnum, name)).lower() for name in (first, second)), key=len)
-    return len(short) > 1 and (short in long or short[:4] == long[:4] or sorted(short) == sorted(long))
+    mistyped = len(short) == len(long) > 4 and sum(map(str.__ne__, short, long)) == 1
+    respelled = short in long or short[:4] == long[:4] or sorted(short) == sorted(long)
+    return mistyped or (len(short) > 1 and respelled)
+
+
+def same_ecosystem(failed: Run, run: Run) -> bool:
+    """`cargo test` stands in for no other tool's tests, and nor does `go test`."""
+    programs = {failed.program, run.program}
+    return len(programs) == 1 or programs.isdisjoint(SELF_BUILDING) or not programs.isdisjoint(_TASK_RUNNERS)
 
 
 def bypasses(slip: Slip, run: Run) -> bool:
     added = marks(run.words) - marks(slip.run.words)
+    if slip.kind == signs.UNKNOWN_FLAG:
+        added = {mark for mark in added if not akin(mark, slip.word)}  # That one was meant all along.
     forced = ("push" in run.head and "-f" in added) or (run.program == "git" and "--force" in added)
     unchecked = (run.program == "curl" and "-k" in added) or ("commit" in run.head and "-n" in added)
     return (forced and "add" not in run.head) or unchecked or not added.isdisjoint(_BYPASSES)
+
+
+def list_option(slip: Slip) -> str:
+    """The flag that was given the word at fault, alone or in a list."""
+    pairs = pairwise(slip.run.argv)
+    return next((flag for flag, value in pairs if is_flag(flag) and slip.word in value.split(",")), "")
 
 
 def form(has: Sequence[str], lacks: Sequence[str] = ()) -> Form:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from msgspec import to_builtins
+from msgspec.structs import replace
 
 from hotstove.base.limits import LINE_CHARS
 from hotstove.base.text import clip
@@ -24,6 +25,7 @@ _PATIENCE = 12  # Shell calls that a failure waits for its fix.
 _UNEXPLAINED_PATIENCE = 6
 _SETUP_STEPS = 4
 _DOUBT_PER_CALL = 0.01  # The later a success comes, the less sure it is to be the fix.
+_PROMPT_SECONDS = 120  # A longer gap counts as one more call.
 # After one of these the command was understood, so a usage error before it has been mended.
 _GOT_FURTHER = (signs.UNEXPLAINED, signs.MISSING_DEPENDENCY, signs.MISSING_ENVIRONMENT)
 _NO_SUCH_TOOL = (signs.COMMAND_NOT_FOUND, signs.UNKNOWN_SUBCOMMAND)
@@ -33,30 +35,31 @@ _EDITING_WORDS = word_set("--fix --write --in-place apply fix fmt format patch r
 def advance(slips: list[Slip], call: Call, failure: Failure | None, root: str) -> Iterator[Finding]:
     """Shows a shell call to each waiting failure, and drops those that it mends or outlasts."""
     found = steps(call.command)
-    attempt = attempt_of(call, found, root, clean=failure is None)
+    whole = attempt_of(call, found, root, clean=failure is None)
+    opening = _before_the_failure(whole, found, failure)
     for slip in list(slips):
         # Calls of one turn were chosen before any of them failed.
         if call.started < slip.started or (call.turn and call.turn == slip.turn):
             continue
-        if _got_past(slip, failure, found) and (mended := _mend(slip, attempt)):
+        attempt = whole if _got_past(slip, failure, found) else opening if _is_new(slip, failure) else None
+        if attempt and (mended := _mend(slip, attempt)):
             slips.remove(slip)
             yield _finding(slip, *mended, call)
             continue
         slip.age += 1
-        slip.tries += any(run.acts and not run.piped for run in attempt.runs)
+        slip.tries += any(run.acts and not run.piped for run in whole.runs)
         slip.edited = slip.edited or any(_edits(step) for step in found)
         if failure is None:
-            slip.since = [*slip.since, *[kept(run) for run in attempt.runs if may_set_up(slip, run)]][
-                -_SETUP_STEPS:
-            ]
+            slip.since += [kept(run) for run in whole.runs if may_set_up(slip, run)]
+            del slip.since[:-_SETUP_STEPS]
         elif failure.cause == slip.cause:
             slip.since = []  # Whatever was tried did not help.
-        passed = failure is None and any(_is_unchanged(slip, run) for run in attempt.runs)
-        if passed or not waits(slip):
+        passed = failure is None and any(_is_unchanged(slip, run) for run in whole.runs)
+        if passed or not _waits(slip):
             slips.remove(slip)
 
 
-def waits(slip: Slip) -> bool:
+def _waits(slip: Slip) -> bool:
     if slip.kind == signs.UNEXPLAINED:
         return not slip.edited and slip.age < _UNEXPLAINED_PATIENCE
     return slip.age < _PATIENCE
@@ -68,6 +71,20 @@ def _got_past(slip: Slip, failure: Failure | None, found: list[Step]) -> bool:
     ):
         return False  # The filter may have hidden the same failure.
     return failure is None or (failure.kind in _GOT_FURTHER and failure.kind != slip.kind)
+
+
+def _is_new(slip: Slip, failure: Failure | None) -> bool:
+    return failure is not None and failure.cause != slip.cause and slip.kind != signs.UNEXPLAINED
+
+
+def _before_the_failure(attempt: Attempt, found: list[Step], failure: Failure | None) -> Attempt | None:
+    """The steps of a chain that passed, when a later one is known to have failed."""
+    if not failure or not failure.word or failure.step not in found:
+        return None
+    passed = found[: found.index(failure.step)]
+    if not passed or passed[-1].joiner != "&&" or any(step.joiner == "||" for step in passed):
+        return None
+    return replace(attempt, runs=attempt.runs[: len(passed)], clean=True)
 
 
 def _is_unchanged(slip: Slip, run: Run) -> bool:
@@ -93,6 +110,7 @@ def _mend(slip: Slip, attempt: Attempt) -> tuple[Fix, Run] | None:
 def _finding(slip: Slip, fix: Fix, run: Run, call: Call) -> Finding:
     mender = fix.by or run
     corrected = excerpt(call.command) if mender.call == call.id else " ".join(mender.words)
+    delay = slip.age + (call.started - slip.time > _PROMPT_SECONDS)
     detail = Detail(
         call=slip.run.call,
         fix_call=mender.call,
@@ -117,7 +135,7 @@ def _finding(slip: Slip, fix: Fix, run: Run, call: Call) -> Finding:
         pattern=clip(fix.text, LINE_CHARS),
         lesson=clip(fix.text, LINE_CHARS),
         evidence=[Evidence("session", call.session)],
-        score=round(fix.score - _DOUBT_PER_CALL * slip.age, 2),
+        score=round(fix.score - _DOUBT_PER_CALL * delay, 2),
         severity="medium" if fix.score >= 0.5 else "low",
         session=call.session,
         time=slip.time,

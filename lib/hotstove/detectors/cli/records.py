@@ -2,6 +2,8 @@
 
 from msgspec import Struct
 
+from hotstove.base.fnv import fnv1a
+
 ROOT = "<root>"  # Stands for the project's folder at the start of an absolute path.
 
 
@@ -56,6 +58,9 @@ class Slip(Struct, omit_defaults=True):
     trail: list[str]  # Cues of the calls that came before.
     named: list[str]  # Its arguments that its output repeats.
     programs: list[str]  # The head of every step of its command line.
+    verdict: bool = False  # Its output judges the project's code, as that of a failing test does.
+    lacks: str = ""  # The digest of the name of a module that it could not find.
+    hints: list[str] = []  # Digests of the flags, variables and commands that its output mentions.
     multiline: bool = False  # Its command line had a step on each of several lines.
     bang: bool = False  # Its output shows a `!` that the shell escaped.
     backslashes: bool = False  # It has doubled ones, which a second shell halves.
@@ -63,6 +68,14 @@ class Slip(Struct, omit_defaults=True):
     tries: int = 0  # Those of them that did more than look.
     edited: bool = False
     since: list[Run] = []  # Steps since that may have set something up.
+
+    def hinted(self, name: str) -> bool:
+        """Whether the error itself suggested this. If it then helps, that is no accident."""
+        return hint(name) in self.hints
+
+
+def hint(name: str) -> str:
+    return fnv1a(name.partition("=")[0])[-6:]
 
 
 class Attempt(Struct):
@@ -74,6 +87,7 @@ class Attempt(Struct):
     multiline: bool
     seconds: float
     branch: str
+    command: str  # As `Slip.command` has it.
     echo: str  # How its output opens: script runners repeat there what a script stands for.
 
 

@@ -3,6 +3,7 @@
 from functools import lru_cache
 
 from hotstove.base.fnv import fnv1a
+from hotstove.base.paths import portable
 from hotstove.model.events import Call
 from hotstove.shell.failure import Failure, assess
 
@@ -19,13 +20,6 @@ def failure_of(call: Call) -> Failure | None:
     return _assess(
         call.command, call.output, call.status == "failed", call.exit_code, call.status == "timeout"
     )
-
-
-def portable(path: str) -> str:
-    """One spelling for `D:\\x`, `D:/x` and Git Bash's `/d/x`."""
-    if path[1:3] in (":\\", ":/"):
-        return "/" + path[0].lower() + path[2:].replace("\\", "/")
-    return path
 
 
 def project_root(cwd: str, depth: int, digest: str) -> str:

@@ -5,23 +5,29 @@ import shlex
 
 from msgspec.structs import replace
 
+from hotstove.base.paths import portable
 from hotstove.base.redact import MASK, scrub
 from hotstove.base.text import clip, one_line
-from hotstove.detectors.cli.records import ROOT, Attempt, Run, Slip
-from hotstove.detectors.cli.results import portable
+from hotstove.detectors.cli.records import ROOT, Attempt, Run, Slip, hint
 from hotstove.model.events import Call
+from hotstove.shell import signs
 from hotstove.shell.blame import is_inline
 from hotstove.shell.commands import joined, spoken_text
 from hotstove.shell.failure import Failure
 from hotstove.shell.parse import parse
 from hotstove.shell.programs import head
+from hotstove.shell.provenance import is_verdict
 from hotstove.shell.steps import Step, steps
+from hotstove.shell.windows import has_lost_backslashes
 
 _KEPT_WORDS = 48
 _KEPT_CHARS = 120
 _READ_CHARS = 600  # Of a word of the call in hand, which is not stored.
 _PREVIEW_CHARS = 200
 _ELSEWHERE = "/elsewhere"
+_HINTS = 12
+_ADVISES = r"(?i)\b(run|running|use|try|pass|passing|set|setting|with|using|add|need)\b"
+_HINTED = r"""(?<![\w-])(--?[a-zA-Z][\w-]*)|\b([A-Z][A-Z0-9]*_[A-Z0-9_]+)|[`'"]([a-z][\w-]* [\w:-]+)"""
 
 
 def excerpt(command: str) -> str:
@@ -71,6 +77,7 @@ def attempt_of(call: Call, found: list[Step], root: str, clean: bool) -> Attempt
         multiline=_spans_lines(found),
         seconds=call.time - call.started,
         branch=call.branch,
+        command=excerpt(call.command),
         echo=call.output[:300].partition("\n")[0],
     )
 
@@ -105,13 +112,22 @@ def slip_of(call: Call, failure: Failure, root: str, trail: list[str]) -> Slip |
         started=call.started,
         time=call.time,
         command=excerpt(call.command),
-        preview=clip(one_line(scrub(failure.line)), _PREVIEW_CHARS),
+        preview=clip(one_line(scrub(re.sub(r"\b([A-Z]:)Users\w+", r"\1…", failure.line))), _PREVIEW_CHARS),
         trail=trail,
         programs=[scrub(" ".join(step.head))[:60] for step in found[:12]],
+        verdict=is_verdict(call.output),
+        lacks=hint(re.split(r"[./]", failure.unseen)[-1]) if failure.kind == signs.MISSING_DEPENDENCY else "",
+        hints=_hints(call.output),
         multiline=_spans_lines(found),
         bang=mangled,
         backslashes="\\\\" in call.command,
     )
+
+
+def _hints(output: str) -> list[str]:
+    advice = [line[:400] for line in output[-2000:].splitlines() if re.search(_ADVISES, line)]
+    names = ["".join(groups) for line in advice for groups in re.findall(_HINTED, line)]
+    return [hint(name) for name in dict.fromkeys(names)][:_HINTS]
 
 
 def _spans_lines(found: list[Step]) -> bool:
@@ -119,6 +135,8 @@ def _spans_lines(found: list[Step]) -> bool:
 
 
 def _rooted(word: str, root: str) -> str:
+    if has_lost_backslashes(word):
+        return word[:2] + "path"  # The gate would not know the home folder in it.
     path = portable(word)
     return ROOT + path[len(root) :] if root and (path + "/").startswith(root + "/") else word
 

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Collection, Iterable
+from itertools import pairwise
 
+from hotstove.detectors.cli.changes import flags, list_option
 from hotstove.detectors.cli.records import ROOT, Run, Slip
 from hotstove.shell import signs
 from hotstove.shell.commands import program_name
@@ -14,7 +16,7 @@ _SHOWN_CHARS = 90
 def shown(word: str) -> str:
     """A word as a lesson shows it. Free text could carry an instruction, so it is left out."""
     word = word.replace(ROOT + "/", "").replace(ROOT, ".")
-    if re.fullmatch(r"[\w@%+=:,./*^~${}-]{1,48}|<\w+>", word):
+    if re.fullmatch(r"[\w@%+=:,./*^~${}[\]-]{1,72}|<\w+>", word):
         return word
     name, equals, _ = word.partition("=")
     return f"{name}=…" if equals and re.fullmatch(r"[\w-]{1,40}", name) else "…" if word else "''"
@@ -23,7 +25,7 @@ def shown(word: str) -> str:
 def code(words: Iterable[str]) -> str:
     kept: list[str] = []
     for word in map(shown, words):
-        word = f"'{word}'" if "*" in word else word
+        word = f"'{word}'" if "*" in word or "[" in word else word
         if len(kept) == _SHOWN_WORDS or len(" ".join([*kept, word])) > _SHOWN_CHARS:
             kept.append("…")
             break
@@ -32,24 +34,24 @@ def code(words: Iterable[str]) -> str:
 
 
 def outline(run: Run, keep: Collection[str] = (), branch: str = "") -> list[str]:
-    """A step without what was particular to the occasion: its launcher, its tool and the words in `keep`."""
-    words = [
-        *run.launcher,
-        run.argv[0] if run.argv[0] in keep or run.argv[0][:1] not in "/~" else run.program,
-    ]
-    for word in run.argv[1:]:
-        if word in keep or (word in run.head and word not in words[run.start :]) or (word == "--" and keep):
-            named = (word == branch and branch not in ("main", "master")) or (
-                run.program == "git" and words[-1] == "-b"
-            )
-            words.append(
-                "<branch>"
-                if named
-                else "<n>"
-                if word.isdecimal() and run.program in ("gh", "glab") and words[-1][:1] != "-"
-                else word
-            )
+    """A step without what was particular to the occasion: its launcher, its tool and the words in `keep`.
+
+    An entry such as "--features e2e" keeps a value only where it follows that flag.
+    """
+    tool = run.argv[0]
+    words = [*run.launcher, tool if tool in keep or tool[:1] not in "/~" else run.program]
+    for before, word in pairwise(run.argv):
+        names_the_tool = word in run.head and word not in words[run.start :]
+        if word in keep or f"{before} {word}" in keep or names_the_tool or (word == "--" and keep):
+            words.append(_placeholder(run, words[-1], word, branch) or word)
     return words[:-1] if words[-1] == "--" else words
+
+
+def _placeholder(run: Run, before: str, word: str, branch: str) -> str:
+    pushed = run.head == ("git", "push") and before == "origin" and word[:1] != "-"
+    if word == branch or pushed or (run.program == "git" and before == "-b"):
+        return "" if word in ("main", "master", "HEAD") else "<branch>"
+    return "<n>" if word.isdecimal() and run.program in ("gh", "glab") and before[:1] != "-" else ""
 
 
 def up_to(run: Run, word: str) -> list[str]:
@@ -65,12 +67,20 @@ def subject(slip: Slip) -> str:
     """What failed."""
     run = slip.run
     if slip.kind == signs.UNKNOWN_SUBCOMMAND:
+        if slip.word in run.head[1:] and not run.start:
+            return code(run.head[: run.head.index(slip.word, 1) + 1])
         return code([*[word for word in (run.words[0], "run") if word in run.words[:2]], slip.word])
-    if slip.kind == signs.COMMAND_NOT_FOUND and slip.word == run.words[0]:
-        return code([slip.word])
+    if slip.kind == signs.COMMAND_NOT_FOUND and slip.word in run.words:
+        return code(run.words[: run.words.index(slip.word) + 1])
     if slip.kind == signs.UNKNOWN_FLAG:
         return code(up_to(run, slip.word))
-    return code(outline(run))
+    return code(outline(run, flags_in_error(slip)))
+
+
+def flags_in_error(slip: Slip) -> list[str]:
+    """The step's flags that are part of its trouble, as `-race` is when it needs cgo."""
+    about_flags = slip.kind == signs.MISSING_ENVIRONMENT or "only be used" in slip.preview
+    return [word for word in flags(slip.run.argv) if about_flags and word in slip.preview.split()]
 
 
 def complaint(slip: Slip) -> str:
@@ -80,7 +90,8 @@ def complaint(slip: Slip) -> str:
     if slip.kind == signs.COMMAND_NOT_FOUND and slip.word:
         return f"{subject(slip)} is not found here"
     if slip.kind == signs.WRONG_ARGUMENT and slip.word:
-        return f"{subject(slip)} rejects {code([slip.word])}"
+        place = f" in {code([option])}" if (option := list_option(slip)) else ""
+        return f"{subject(slip)} rejects {code([slip.word])}{place}"
     if slip.kind == signs.WRONG_PATH and slip.word:
         return f"{subject(slip)} cannot find {code([slip.word])}"
     return f"{subject(slip)} {slip.phrase}" + (

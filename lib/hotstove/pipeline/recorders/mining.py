@@ -2,7 +2,7 @@
 
 from hotstove.base.text import clip
 from hotstove.detectors.cli.results import failure_of, ran
-from hotstove.mining import following, ledger
+from hotstove.mining import budget, following, ledger
 from hotstove.mining.records import Case, Slip
 from hotstove.model.events import Call
 from hotstove.model.stretch import Stretch
@@ -20,23 +20,24 @@ def record(store: Store, stretch: Stretch, now: float) -> str | None:
         share = store.config.learn.holdout if stretch.live else 0
         withheld = is_withheld(stretch.session, share) if share else None
         ledger.note_session(store, stretch.session, stretch.events[0].time, len(calls), withheld)
-        touched |= _note_results(store, calls)
+        touched |= _note_failures(store, calls)
         touched |= _note_fixes(store, stretch)
+        passed = [call for call in calls if call.status == "ok" and not failure_of(call)]
+        touched |= following.note_successes(store, stretch.session, passed)
         touched |= following.judge_deliveries(store, stretch)
     if stretch.live:
+        if touched:
+            budget.review(store)
         return _revise(store, touched)
     # A scan meets the same lesson in many sessions, and revises it once, when it lists its patterns.
     ledger.mark_stale(store, touched)
     return None
 
 
-def _note_results(store: Store, calls: list[Call]) -> set[str]:
-    results = [(call, failure_of(call)) for call in calls]
-    touched = following.note_successes(
-        store, [call for call, failure in results if not failure and call.status == "ok"]
-    )
-    for call, failure in results:
-        if failure and failure.kind != UNEXPLAINED:
+def _note_failures(store: Store, calls: list[Call]) -> set[str]:
+    touched: set[str] = set()
+    for call in calls:
+        if (failure := failure_of(call)) and failure.kind != UNEXPLAINED:
             ledger.add_slip(store, Slip(call.id, call.session, call.agent, call.time), failure.cause)
             touched.update(filter(None, [ledger.lesson_for(store, failure.cause)]))
     return touched

@@ -12,19 +12,25 @@ from hotstove.detectors.cli.rules import (
     glob,
     ignored,
     launcher,
+    message,
     path,
     patience,
     quoting,
     setup,
     stand_in,
+    suffix,
     surplus,
     value,
+    windows,
 )
 
 # The first that applies decides, so those that explain most come first.
 RULES = (
     glob.fix,
     ignored.fix,
+    message.fix,
+    windows.fix,
+    suffix.fix,
     quoting.fix,
     setup.fix,
     directory.fix,

@@ -1,8 +1,10 @@
 """The same tool passed with a flag or two more, or fewer."""
 
+from itertools import pairwise
+
 from hotstove.detectors.cli.changes import flags, form, is_flag, only_in, operands, with_values
 from hotstove.detectors.cli.records import Attempt, Fix, Run, Slip
-from hotstove.detectors.cli.wording import code, complaint, outline, shown, subject
+from hotstove.detectors.cli.wording import code, complaint, flags_in_error, outline, shown, subject
 from hotstove.shell import signs
 from hotstove.shell.programs import is_name, word_set
 
@@ -12,7 +14,12 @@ _EVASIONS = word_set(
     "--grep --fix --write --unsafe --unsafe-fixes -u --update --update-snapshots --snapshot-update "
     "--passWithNoTests --testNamePattern --testPathPattern --lf --tb --quiet --verbose --check --dry-run "
     "--no-run --lib --test --collect-only --co -list --list --help -h --nocapture --allow-empty "
-    "--continue --abort"
+    "--continue --abort --updateSnapshot --bin --doc --exact --no-fail-fast -update --amend --watch"
+)
+# Only these can account for a pass after tests or a compiler have found fault.
+_CONDITIONS = word_set(
+    "--test-threads -p -parallel --runInBand --maxWorkers --no-file-parallelism --pool --features -tags "
+    "--all-features --no-default-features -timeout --timeout --testTimeout --config --env-file --preload"
 )
 _HAVE_THEIR_OWN_RULE = (
     signs.UNKNOWN_FLAG,
@@ -28,36 +35,25 @@ def fix(slip: Slip, run: Run, attempt: Attempt) -> Fix | None:
         return None
     added, dropped = only_in(run.argv, failed.argv), only_in(failed.argv, run.argv)
     new_flags, old_flags = flags(added), flags(dropped)
-    empty = "" in added  # As BSD sed wants after -i.
-    explained = (
-        slip.kind in (signs.MISSING_ARGUMENT, signs.REFUSED, signs.WRONG_DIRECTORY)
-        or empty
-        or slip.phrase in (signs.WRONG_WAY, signs.UNFIT)
-    )
-    if (
-        not (new_flags or old_flags or (explained and added))
-        or len(added) > 6
-        or len(dropped) > 4
-        or "--help" in added
-    ):
+    if len(added) > 6 or len(dropped) > 4 or "--help" in added:
         return None
-    if not explained and not _is_plainly_the_cause(slip, run, attempt, [*new_flags, *old_flags]):
-        return None
-    if empty:
-        keep = ["", run.argv[run.argv.index("") - 1]]
+    if explained := _is_explained(slip, attempt, new_flags, old_flags):
+        keep, gone = added, [word for word in dropped if is_flag(word) or is_name(word)]
+    elif _is_plainly_the_cause(slip, run, attempt, [*new_flags, *old_flags]):
+        keep, gone = with_values(run, new_flags, failed.argv), old_flags
     else:
-        keep = added if explained else with_values(run, new_flags, failed.argv)
-    if keep and all(shown(word) == "…" for word in keep):
         return None
-    gone = [word for word in dropped if is_flag(word) or (explained and is_name(word))]
-    name = code(outline(failed, keep if empty else gone))
-    problem = complaint(slip).replace(subject(slip), name, 1)
-    if slip.kind == signs.WRONG_ARGUMENT and slip.word in run.argv:
-        problem = f"{name} cannot find {code([slip.word])} on its own"
-    advice = f"use {code(outline(run, keep, attempt.branch))}" if keep else f"leave {code(old_flags)} out"
+    keep += _repeated_values(run, failed, new_flags)
+    name, example = (
+        code(outline(failed, gone + flags_in_error(slip))),
+        code(outline(run, keep, attempt.branch)),
+    )
+    if not (keep or old_flags) or (keep and (example == name or all(shown(word) == "…" for word in keep))):
+        return None
+    problem = _problem(slip, run, name)
     return Fix(
-        text=f"{problem}; {advice}.",
-        subject=name,
+        text=f"{problem}; use {example}." if keep else f"{problem}; leave {code(old_flags)} out.",
+        subject=name if name in problem else "",
         remedy=" ".join(
             [run.name, *[word.partition("=")[0] for word in new_flags[:1] or ["without", *old_flags]]]
         ),
@@ -65,6 +61,37 @@ def fix(slip: Slip, run: Run, attempt: Attempt) -> Fix | None:
         works=form([*run.head, *new_flags[:1]], old_flags),
         score=0.85 if explained else 0.45 if slip.kind == signs.UNEXPLAINED else 0.7,
     )
+
+
+def _problem(slip: Slip, run: Run, name: str) -> str:
+    if slip.kind != signs.WRONG_ARGUMENT or not slip.word:
+        return complaint(slip).replace(subject(slip), name, 1)
+    if slip.word not in run.argv:
+        return complaint(slip)
+    word = code([slip.word])
+    return (
+        f"{name} does not go with {word}" if is_flag(slip.word) else f"{name} cannot find {word} on its own"
+    )
+
+
+def _is_explained(slip: Slip, attempt: Attempt, new_flags: list[str], old_flags: list[str]) -> bool:
+    """Whether the error says that the arguments are at fault."""
+    if slip.kind in (signs.REFUSED, signs.WRONG_DIRECTORY) or slip.phrase in (signs.UNFIT, signs.NO_TERMINAL):
+        return True
+    if slip.kind == signs.MISSING_ARGUMENT or slip.phrase == signs.WRONG_WAY:
+        return not slip.edited or len(slip.run.head) > 1
+    if slip.edited or not attempt.clean:
+        return False
+    if new_flags:
+        return all(slip.hinted(flag) and flag.partition("=")[0] not in _EVASIONS for flag in new_flags)
+    return slip.kind == signs.WRONG_ARGUMENT and bool(old_flags) and set(old_flags) <= set(slip.named)
+
+
+def _repeated_values(run: Run, failed: Run, new_flags: list[str]) -> list[str]:
+    """A new flag's value that the command already had elsewhere: `--test e2e --features e2e`."""
+    pairs = pairwise(run.argv)
+    again = [(flag, word) for flag, word in pairs if run.argv.count(word) > failed.argv.count(word) > 0]
+    return [f"{flag} {word}" for flag, word in again if flag in new_flags]
 
 
 def _is_plainly_the_cause(slip: Slip, run: Run, attempt: Attempt, changed: list[str]) -> bool:
@@ -76,6 +103,10 @@ def _is_plainly_the_cause(slip: Slip, run: Run, attempt: Attempt, changed: list[
         return False
     names = [flag.partition("=")[0] for flag in changed]
     if all(name in _EVASIONS or names.count(name) > 1 for name in names):
+        return False
+    if slip.verdict and _CONDITIONS.isdisjoint(names):
+        return False
+    if not slip.preview or ("-p" in names and failed.program == "cargo"):  # There it picks a package.
         return False
     # With no error to go by, something that was dropped must at least have been named in the output.
     dropped = only_in(failed.argv, run.argv)

@@ -2,7 +2,7 @@
 
 import posixpath
 
-from hotstove.detectors.cli.changes import akin, form, likeness, operands
+from hotstove.detectors.cli.changes import SELF_BUILDING, akin, form, likeness, operands
 from hotstove.detectors.cli.records import ROOT, Attempt, Fix, Form, Run, Slip
 from hotstove.detectors.cli.wording import code, outline, subject
 from hotstove.model.cues import CD
@@ -49,6 +49,8 @@ def _is_same_command(slip: Slip, run: Run, attempt: Attempt) -> bool:
     failed = slip.run
     if run.program != failed.program or run.launcher[:1] != failed.launcher[:1]:
         return False
+    if slip.verdict and slip.kind == signs.UNEXPLAINED and failed.program in SELF_BUILDING:
+        return False  # In another folder it judges other code.
     if slip.kind in (signs.UNEXPLAINED, signs.WRONG_ARGUMENT, signs.MISSING_DEPENDENCY):
         return attempt.clean and not slip.edited and likeness(_tails(run), _tails(failed)) == 1
     return slip.kind == signs.WRONG_DIRECTORY or akin(run.head[-1], failed.head[-1])
@@ -131,7 +133,8 @@ def _strayed(slip: Slip) -> Fix:
 
 def _belongs_in(slip: Slip, run: Run) -> Fix:
     script = operands(run)[:1] if run.program in INTERPRETERS else []
-    name = subject(slip) if slip.kind == signs.UNKNOWN_SUBCOMMAND else code([*outline(slip.run), *script])
+    unknown = slip.kind in (signs.UNKNOWN_SUBCOMMAND, signs.COMMAND_NOT_FOUND) and slip.word
+    name = subject(slip) if unknown else code([*outline(slip.run), *script])
     problem = {signs.WRONG_DIRECTORY: slip.phrase, signs.COMMAND_NOT_FOUND: "is not found"}.get(
         slip.kind, "fails"
     )

@@ -2,7 +2,7 @@
 
 from hotstove.detectors.cli.changes import akin, failing_form, flags, form, only_in, with_values
 from hotstove.detectors.cli.records import Attempt, Fix, Form, Run, Slip
-from hotstove.detectors.cli.wording import code, complaint, outline, subject, up_to
+from hotstove.detectors.cli.wording import code, complaint, outline, shown, subject, up_to
 from hotstove.shell import signs
 from hotstove.shell.programs import VIEWERS
 from hotstove.shell.steps import MESSAGE, marks
@@ -23,7 +23,7 @@ def fix(slip: Slip, run: Run, attempt: Attempt) -> Fix | None:
     new = flags(only_in(run.argv, failed.argv))
     alike = [word for word in new if akin(word.partition("=")[0], flag)]
     telling = new if run.program in VIEWERS else only_in(new, _VOLUME)
-    added = with_values(run, alike or telling, failed.argv)
+    added = [word for word in with_values(run, alike or telling, failed.argv) if shown(word) != "…"]
     if any(word.startswith(flag + "=") for word in failed.argv) or f"{flag} {MESSAGE}" in " ".join(
         failed.argv
     ):

@@ -19,6 +19,9 @@ def fix(slip: Slip, run: Run, attempt: Attempt) -> Fix | None:
         return None
     stem = re.split(r"[*?[]", slip.word)[0].removeprefix(ROOT + "/").rpartition("/")[0] or slip.word
     same_place = any(stem in word for word in run.argv)
+    if not same_place and run.program != slip.run.program and not any("*" in word for word in run.argv):
+        return None
+    names_it = any(word.removeprefix(ROOT + "/").rstrip("/") in (stem, slip.word) for word in run.argv)
     return Fix(
         text="The shell here is zsh, which aborts a command when an unquoted glob (`*`, `?`, `[…]`) matches "
         "nothing; quote the pattern or path, or look for files with `find`.",
@@ -26,6 +29,6 @@ def fix(slip: Slip, run: Run, attempt: Attempt) -> Fix | None:
         remedy="zsh glob",
         shared=True,
         works=Form((slip.run.program, "*"), (GLOB,)),
-        cues=(run_cue(slip.run.program),),
-        score=0.85 if same_place else 0.7,
+        cues=(run_cue(*slip.run.head[:2]),),
+        score=0.9 if names_it else 0.85 if same_place else 0.7,
     )

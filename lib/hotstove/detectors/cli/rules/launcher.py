@@ -1,13 +1,24 @@
 """The arguments were right and the front was wrong: a wrapper or variable to add or drop, another program."""
 
-from hotstove.detectors.cli.changes import akin, failing_form, form, is_flag, likeness, only_in
+import re
+
+from hotstove.detectors.cli.changes import (
+    akin,
+    failing_form,
+    form,
+    is_flag,
+    likeness,
+    only_in,
+    same_ecosystem,
+)
 from hotstove.detectors.cli.records import Attempt, Fix, Run, Slip
 from hotstove.detectors.cli.rules.setup import prepares
 from hotstove.detectors.cli.wording import code, complaint, outline, subject
 from hotstove.shell import signs
 from hotstove.shell.commands import program_name
-from hotstove.shell.programs import INTERPRETERS, VIEWERS, is_name
+from hotstove.shell.programs import INTERPRETERS, VIEWERS
 
+_VERBOSITY = r"(\w+_)?(LOG|LOG_LEVEL|DEBUG|VERBOSE|BACKTRACE|TRACE|COLOR|SEED|SNAPSHOTS?|UPDATE\w*)="
 _FINDS_NO_TOOL = (signs.COMMAND_NOT_FOUND, signs.UNKNOWN_SUBCOMMAND)
 _ABOUT_THE_TOOL = (
     *_FINDS_NO_TOOL,
@@ -41,14 +52,18 @@ def fix(slip: Slip, run: Run, attempt: Attempt) -> Fix | None:
 def _described(slip: Slip, run: Run, old: tuple[str, ...], new: tuple[str, ...]) -> Fix | None:
     added, dropped = only_in(new, old), only_in(old, new)
     only_the_limit = all(word.isdecimal() or word == "timeout" for word in added + dropped)
-    if not (added or dropped) or (only_the_limit and slip.kind not in _FINDS_NO_TOOL):
+    only_says_more = all("=" in word and re.match(_VERBOSITY, word) for word in added + dropped)
+    # Where the error was about no word of the command, an edit explains more than so slight a change.
+    slight = slip.edited and not slip.word and not only_in(added, ("python", "python3", "-m"))
+    if only_says_more or slight or (only_the_limit and slip.kind not in _FINDS_NO_TOOL):
         return None
     # `python3` stands for `python` whatever it is asked to do.
-    renamed = (
-        added == [run.words[0]] and is_name(added[0]) and len(run.head) == 1 and akin(slip.word, added[0])
-    )
+    renamed = slip.word == slip.run.words[0] and added == list(new) and akin(slip.word, "".join(new))
+    renamed = renamed and not run.start and slip.kind == signs.COMMAND_NOT_FOUND
     example = code(added if renamed else _shape(slip, run, new))
     advice = f"use {example}" if added else f"drop {code(dropped)} and run {example} directly"
+    if not added and slip.word in dropped:
+        advice = "drop it and run the command directly"
     # One launcher mends many tools, and what was taken for a script is a program however it is launched.
     launches = not renamed and bool(only_in(run.launcher, slip.run.words))
     if launches and slip.word == slip.run.words[0] != slip.run.argv[0] and example != code(run.launcher):
@@ -64,7 +79,7 @@ def _described(slip: Slip, run: Run, old: tuple[str, ...], new: tuple[str, ...])
         wide=slip.kind == signs.MISSING_DEPENDENCY,
         works=form([*added[:2], run.program], dropped[:1]),
         fails=failing_form(slip, added),
-        score=0.65 if slip.kind == signs.UNEXPLAINED else 0.9,
+        score=0.65 if slip.kind == signs.UNEXPLAINED and not any(map(slip.hinted, added)) else 0.9,
     )
 
 
@@ -72,7 +87,9 @@ def _shape(slip: Slip, run: Run, front: tuple[str, ...]) -> list[str]:
     if len(front) > run.start and run.words[len(front) :][:1] == slip.run.argv[:1]:
         return [*front, *slip.run.head]  # Behind a wrapper that is not known as one.
     # The script that a launcher ran was particular to the occasion.
-    return list(run.launcher) if run.start and "." in run.program else outline(run, front)
+    if run.start and "." in run.program:
+        return [*run.launcher, "<module>"] if run.launcher[-1] == "-m" else list(run.launcher)
+    return outline(run, front)
 
 
 def _through_a_shell(slip: Slip, run: Run) -> Fix | None:
@@ -107,7 +124,8 @@ def _anchor(slip: Slip, run: Run) -> tuple[int, int] | None:
         return failed.words.index(slip.word), run.words.index(slip.word)
     if run.words[-len(failed.argv) :] == failed.argv and len(failed.argv) > 1:
         return failed.start, len(run.words) - len(failed.argv)
-    if run.start and failed.program in INTERPRETERS and failed.argv[1:2] == run.argv[:1]:
+    scripts = [(word, word.removesuffix(".py").replace("/", ".")) for word in failed.argv[1:2]]
+    if run.start and failed.program in INTERPRETERS and any(run.argv[0] in names for names in scripts):
         return failed.start + 1, run.start
     if (
         "/" in failed.argv[0]
@@ -117,14 +135,15 @@ def _anchor(slip: Slip, run: Run) -> tuple[int, int] | None:
     ):
         return failed.start + 1, run.start + 2
     renamed = akin(failed.program, run.program) and run.acts == failed.acts
-    if renamed and (slip.kind == signs.COMMAND_NOT_FOUND or run.argv[1:2] == failed.argv[1:2]):
-        # `docker-compose` became two words.
-        split = run.argv[1:2] == (failed.program.partition("-")[2],)
+    split = run.argv[1:2] == (failed.program.partition("-")[2],)  # `docker-compose` became two words.
+    missing = slip.kind == signs.COMMAND_NOT_FOUND and (split or run.head[:2] != ("go", "run"))
+    if renamed and (missing or run.argv[1:2] == failed.argv[1:2]):
         return failed.start + 1, run.start + 1 + split
     for skip_old, skip_new in ((1, 1), (2, 1), (1, 2), (2, 2)):
         rest = failed.argv[skip_old:]
         verbs = {*failed.argv[1:skip_old], *run.argv[1:skip_new]}
         if rest and rest == run.argv[skip_new:] and verbs <= {"run", "exec"} and failed.acts:
             other = program_name(run.words[0]) != program_name(failed.words[0])
+            other = other and same_ecosystem(failed, run)
             return (failed.start + skip_old, run.start + skip_new) if other else None
     return None

@@ -25,20 +25,9 @@ def fix(slip: Slip, run: Run, attempt: Attempt) -> Fix | None:
         return None
     added = [word.rpartition("=")[2] for word in only_in(run.argv, failed.argv)]
     if right := next((word for word in added if _is_the_same_file(missing, word)), ""):
-        if (
-            "…" in (shown(missing), shown(right))
-            or shown(missing) == shown(right)
-            or "$" in right
-            or "*" in missing
-        ):
-            return None
-        return Fix(
-            text=f"There is no {code([missing])}; use {code([right])}.",
-            subject=code([missing]),
-            remedy=right,
-            works=form([right]),
-            score=0.45,
-        )
+        return _elsewhere(missing, right)
+    if failed.program == "cd" and len(added) == 1 and _only_the_folder_differs(slip, added[0], attempt):
+        return _elsewhere(missing, added[0])
     if failed.program == "git" and (old := _trunk([missing])) and (new := _trunk(added)) not in ("", old):
         return Fix(
             text=f"This repository has no branch `{old}`; use `{new}`.",
@@ -63,6 +52,24 @@ def fix(slip: Slip, run: Run, attempt: Attempt) -> Fix | None:
     return None
 
 
+def _only_the_folder_differs(slip: Slip, folder: str, attempt: Attempt) -> bool:
+    same = slip.command.replace(slip.word, folder, 1) == attempt.command
+    return same and attempt.clean and not slip.run.folder and len(attempt.runs) > 1
+
+
+def _elsewhere(missing: str, right: str) -> Fix | None:
+    names = shown(missing), shown(right)
+    if "…" in names or names[0] == names[1] or "$" in right or "*" in missing:
+        return None
+    return Fix(
+        text=f"There is no {code([missing])}; use {code([right])}.",
+        subject=code([missing]),
+        remedy=right,
+        works=form([right]),
+        score=0.45,
+    )
+
+
 def _trunk(revisions: list[str]) -> str:
     return next((name for text in revisions for name in re.split(r"[./:^~]+", text) if name in _TRUNKS), "")
 
@@ -75,7 +82,7 @@ def _rebased(slip: Slip, run: Run) -> Fix | None:
         (old, new) for old in only_in(slip.run.argv, run.argv) for new in only_in(run.argv, slip.run.argv)
     )
     prefix = next((old.removesuffix(new) for old, new in pairs if old.endswith("/" + new)), "")
-    if not prefix or shown(prefix) != prefix or prefix.startswith(("/", "~", ".")):
+    if not prefix or shown(prefix) != prefix or "=" in prefix or prefix.startswith(("/", "~", ".")):
         return None
     return Fix(
         text=f"{subject(slip)} takes paths relative to {code([prefix[:-1]])}, not to the repo root; "

@@ -12,7 +12,8 @@ def fix(slip: Slip, run: Run, attempt: Attempt) -> Fix | None:
         return None
     if run.head != failed.head or likeness(run.argv, failed.argv) < 1:
         return None
-    if not attempt.background and attempt.seconds <= slip.time - slip.started:
+    limit_raised = "timeout" in run.launcher and run.launcher != failed.launcher
+    if not (attempt.background or limit_raised or attempt.seconds > slip.time - slip.started):
         return None
     advice = "run it in the background" if attempt.background else "give it a longer timeout"
     return Fix(

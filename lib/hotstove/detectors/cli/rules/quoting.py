@@ -1,6 +1,8 @@
 """The shell mangled something on its way to the program."""
 
-from hotstove.detectors.cli.changes import form, operands
+import re
+
+from hotstove.detectors.cli.changes import form, only_in, operands
 from hotstove.detectors.cli.records import Attempt, Fix, Form, Run, Slip
 from hotstove.detectors.cli.wording import code
 from hotstove.model.cues import run_cue
@@ -13,6 +15,8 @@ def fix(slip: Slip, run: Run, attempt: Attempt) -> Fix | None:
         return None
     if slip.phrase in (signs.EQUALS, signs.RESERVED):
         return _zsh(slip) if run.name in slip.programs else None
+    if slip.phrase in (signs.LOST_BACKSLASHES, signs.POSIX_PATH):
+        return None
     if tool_name(run.program) != tool_name(slip.run.program):
         return None
     if slip.multiline and slip.word == "" and slip.kind == signs.WRONG_ARGUMENT and not attempt.multiline:
@@ -21,7 +25,9 @@ def fix(slip: Slip, run: Run, attempt: Attempt) -> Fix | None:
         return None
     if slip.bang and not any("!" in word for word in run.argv):
         return _no_bang()
-    return _script(slip, run) if slip.run.inline and slip.run.program in INTERPRETERS else None
+    if slip.run.inline and slip.run.program in INTERPRETERS:
+        return _script(slip, run)
+    return _requoted(slip, run, attempt) if slip.age == 0 and not slip.edited else None
 
 
 def _zsh(slip: Slip) -> Fix:
@@ -56,6 +62,25 @@ def _no_bang() -> Fix:
         works=Form(),
         score=0.75,
     )
+
+
+def _requoted(slip: Slip, run: Run, attempt: Attempt) -> Fix | None:
+    """The very next call is the same, but for its quotes or the end of one word."""
+    failed, name = slip.run, code(slip.run.head)
+    old, new = only_in(failed.argv, run.argv), only_in(run.argv, failed.argv)
+    if failed.globs and not run.globs and failed.argv == run.argv:
+        text, score = f"The shell expands a pattern before {name} sees it; quote the pattern.", 0.8
+    elif slip.command != attempt.command and _unquoted(slip.command) == _unquoted(attempt.command):
+        text, score = f"{name} breaks on a stray quote or bracket; put its argument in a pair of quotes.", 0.4
+    elif len(old) == len(new) == 1 and new[0].startswith(old[0]) and "…" not in code(old + new):
+        text, score = f"{name} cannot parse {code(old)}; use {code(new)}.", 0.3
+    else:
+        return None
+    return Fix(text=text, subject=name, remedy="quote", works=Form(), score=score)
+
+
+def _unquoted(command: str) -> str:
+    return re.sub(r"""['"\\]""", "", command)
 
 
 def _script(slip: Slip, run: Run) -> Fix | None:

@@ -2,22 +2,24 @@
 
 import posixpath
 
-from hotstove.detectors.cli.changes import bypasses, form, only_in, operands
+from hotstove.detectors.cli.changes import SELF_BUILDING, bypasses, form, only_in, operands
 from hotstove.detectors.cli.records import ROOT, Attempt, Fix, Run, Slip
 from hotstove.detectors.cli.wording import code, complaint, outline, subject
 from hotstove.shell import signs
 from hotstove.shell.commands import is_absolute
-from hotstove.shell.programs import FILE_TOOLS, word_set
+from hotstove.shell.programs import FILE_TOOLS, tool_name, word_set
 from hotstove.shell.steps import marks
 
 _INSTALLS = word_set("add bootstrap ci deps download get i install sync tidy vendor venv")
 _PREPARES = _INSTALLS | word_set(
     "activate build clean codegen compile configure gen generate init login migrate prepare rebuild setup "
-    "start submodule up use"
+    "start submodule trust up use"
 )
 _PREPARING_PROGRAMS = word_set(". chmod export mkdir open rm source unset")
 _GIT_PREPARES = word_set("config fetch pull push rebase stash submodule")
 _FOR_THE_MACHINE = word_set("-g --global apk apt apt-get brew choco dnf pipx rustup winget")
+_KILLERS = ("fuser", "kill", "kill-port", "killall", "pkill")
+_IN_THE_SHELL = (".", "source", "export", "unset")  # What they do lasts only for the call.
 _LACKS = (signs.COMMAND_NOT_FOUND, signs.MISSING_DEPENDENCY)
 _NOT_FOR_SETUP = (signs.UNKNOWN_FLAG, signs.WRONG_SYNTAX, signs.WRONG_DIRECTORY, signs.TIMEOUT)
 
@@ -30,9 +32,18 @@ def prepares(run: Run) -> bool:
 
 
 def may_set_up(slip: Slip, run: Run) -> bool:
-    """When the error itself says that something is missing, a step of any name may have supplied it."""
+    """When the error itself says that something is missing, or what to run, a step of any name may do."""
     named = run.acts and not run.inline and run.program not in ("git", "gh", *FILE_TOOLS)
-    return prepares(run) or (slip.kind == signs.MISSING_DEPENDENCY and named and run.head != slip.run.head)
+    if slip.phrase == signs.PORT_TAKEN:
+        return run.program in _KILLERS or prepares(run)
+    asked_for = slip.kind == signs.MISSING_DEPENDENCY or slip.hinted(" ".join(run.words[:2]))
+    return prepares(run) or (asked_for and named and run.head != slip.run.head and not _rewrites(run))
+
+
+def _rewrites(run: Run) -> bool:
+    """Whether it changes the project's files to suit a check."""
+    names = ("fmt", "format", "fix", "--write", "accept", "insta ", "snapshot", "update")
+    return any(name in " ".join(run.argv[:4]) for name in names)
 
 
 def fix(slip: Slip, run: Run, attempt: Attempt) -> Fix | None:
@@ -45,15 +56,14 @@ def fix(slip: Slip, run: Run, attempt: Attempt) -> Fix | None:
         steps = [step for step in tried if may_set_up(slip, step)]
     if not steps:
         return None
-    step = (
-        next((step for step in steps if not _INSTALLS.isdisjoint(step.head)), steps[-1])
-        if slip.kind == signs.COMMAND_NOT_FOUND
-        else steps[-1]
-    )
+    supplying = (step for step in steps if step.program in _IN_THE_SHELL or _INSTALLS.intersection(step.head))
+    step = next(supplying, steps[-1]) if slip.kind == signs.COMMAND_NOT_FOUND else steps[-1]
     return _clearing(slip, step) if step.program == "rm" else _preparing(slip, step, attempt)
 
 
 def _is_retry(slip: Slip, run: Run, attempt: Attempt) -> bool:
+    if slip.kind in _LACKS and _activates(attempt, run):
+        return tool_name(run.program) == tool_name(slip.run.program)
     if run.words[0] != slip.run.words[0] and run.head == slip.run.head and (run.start or not slip.run.start):
         return False  # It is now launched another way, and that is the lesson.
     if slip.kind in _LACKS:
@@ -65,17 +75,21 @@ def _is_retry(slip: Slip, run: Run, attempt: Attempt) -> bool:
     return same and kept and attempt.clean and not slip.edited and slip.run.acts
 
 
+def _activates(attempt: Attempt, run: Run) -> bool:
+    earlier = attempt.runs[: attempt.runs.index(run)]
+    return any(step.program in (".", "source") and "activate" in step.argv[-1] for step in earlier)
+
+
 def _could_mend(slip: Slip, step: Run) -> bool:
     if step.head == slip.run.head or bypasses(slip, step):
         return False
     if "add" in step.head or "get" in step.head:
         return False  # A new dependency is part of the work, and is added only once.
-    if (
-        slip.edited
-        and slip.kind == signs.MISSING_DEPENDENCY
-        and step.program == slip.run.program in ("cargo", "go")
-    ):
-        return not _INSTALLS.isdisjoint(step.head)  # Their tests build by themselves, so the edit did it.
+    if step.program == slip.run.program in SELF_BUILDING:
+        if slip.edited and slip.kind == signs.MISSING_DEPENDENCY:
+            return not _INSTALLS.isdisjoint(step.head)  # The edit did it.
+        if slip.kind == signs.UNEXPLAINED and "build" in step.head:
+            return False  # It was flaky.
     if step.program == "git":
         # Tests that pass once the work is stashed were failing because of that work.
         return slip.kind == signs.REFUSED or not {"config", "fetch", "submodule"}.isdisjoint(step.head)
@@ -114,20 +128,22 @@ def _clearing(slip: Slip, step: Run) -> Fix | None:
 
 def _preparing(slip: Slip, step: Run, attempt: Attempt) -> Fix:
     installs = not _INSTALLS.isdisjoint(step.head)
-    named = operands(step) if installs or len(step.head) == 1 else []
+    named = operands(step) if installs or (len(step.head) == 1 and step.program not in _KILLERS) else []
     where = (
         f" in {code([step.folder])}"
         if step.folder != slip.run.folder and step.folder and not is_absolute(step.folder)
         else ""
     )
     evaluated = any(run.program == "eval" and step.name in run.words[-1] for run in attempt.runs)
-    how = "in the same call" if evaluated or step.program in (".", "source", "export", "unset") else "first"
+    how = "in the same call" if evaluated or step.program in _IN_THE_SHELL else "first"
     line = code(outline(step, step.argv, attempt.branch))
     line = f'`eval "$({line[1:-1]})"`' if evaluated else line
     once = not _FOR_THE_MACHINE.isdisjoint(step.words)
     problem = complaint(slip).removesuffix(" here")
+    # What was killed is particular to the occasion.
+    advice = "stop the process that holds it" if step.program in _KILLERS else f"run {line}{where}"
     return Fix(
-        text=f"If {problem}, run {line}{where} {how}.",
+        text=f"If {problem}, {advice} {how}.",
         subject=subject(slip),
         remedy=" ".join(["setup", step.program, *step.head[1:][-1:], *named[:2]]),
         shared=True,

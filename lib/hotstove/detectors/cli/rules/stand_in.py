@@ -3,7 +3,15 @@
 import re
 from itertools import pairwise
 
-from hotstove.detectors.cli.changes import akin, failing_form, form, is_flag, only_in, operands
+from hotstove.detectors.cli.changes import (
+    akin,
+    failing_form,
+    form,
+    is_flag,
+    only_in,
+    operands,
+    same_ecosystem,
+)
 from hotstove.detectors.cli.records import Attempt, Fix, Run, Slip
 from hotstove.detectors.cli.rules.setup import prepares
 from hotstove.detectors.cli.wording import code, complaint, outline, subject
@@ -24,12 +32,15 @@ def fix(slip: Slip, run: Run, attempt: Attempt) -> Fix | None:
         or run.name in slip.programs
     ):
         return None
-    rejected = slip.kind == signs.WRONG_ARGUMENT and len(failed.head) > 1
+    reshapes = failed.program in VIEWERS and run.program in VIEWERS and slip.word.startswith("-")
+    rejected = slip.kind == signs.WRONG_ARGUMENT and (len(failed.head) > 1 or reshapes)
     if rejected or (slip.kind in _NO_SUCH_THING and slip.word):
         score = _as_replacement(slip, run, attempt)
     elif slip.kind in _LACKS and attempt.clean and run.acts and len(run.head) > 1 and not prepares(run):
+        if slip.edited and slip.verdict:
+            return None
         task = failed.head[-1]
-        named = akin(task, run.head[-1]) and task != run.program
+        named = akin(task, run.head[-1]) and task != run.program and same_ecosystem(failed, run)
         covers = named or (
             len(failed.head) > 1 and run.program == failed.program and task in attempt.echo.split()
         )
@@ -57,7 +68,8 @@ def _telling_words(slip: Slip, run: Run) -> list[str]:
     """The flags that make the stand-in do the job, with those values that are mere names."""
     if slip.kind not in (*_NO_SUCH_THING, signs.WRONG_ARGUMENT, signs.REFUSED):
         return []
-    words = []
+    # `go run` needs the package that stands for the program.
+    words = [word for word in operands(run)[:1] if f"/{slip.word}@" in word + "@"]
     for word, following in pairwise([*run.argv, "--"]):
         valued = not is_flag(following) and following not in slip.run.argv and following not in run.head
         if word in ("-X", "--method", "--json") and len(following) <= 24:
@@ -97,7 +109,8 @@ def _as_replacement(slip: Slip, run: Run, attempt: Attempt) -> float:
     )
     if run.piped and not (in_its_place or same_target):
         return 0
-    same_purpose = failed.head[-1] in run.head[1:] or (bool(slip.word) and slip.word in _names_in(run))
+    asks_for_it = slip.word in _names_in(run) and (slip.kind != signs.WRONG_ARGUMENT or same_program)
+    same_purpose = failed.head[-1] in run.head[1:] or asks_for_it
     near = same_target and (slip.kind == signs.COMMAND_NOT_FOUND or not (failed.acts or run.acts))
     return 0.7 if in_its_place or same_purpose or near else 0
 
@@ -117,7 +130,8 @@ def _as_detour(slip: Slip, run: Run, attempt: Attempt) -> float:
     if slip.kind == signs.TIMEOUT:
         return 0.7 if run.head[:-1] == failed.head and operands(run) == operands(failed) else 0
     same_task = len(run.head) > 1 and failed.head[-1].endswith(run.head[-1])
-    if same_task and operands(run) in ([], operands(failed)) and failed.program not in ("git", "gh"):
+    same_task = same_task and same_ecosystem(failed, run) and failed.program not in ("git", "gh")
+    if same_task and operands(run) in ([], operands(failed)):
         return 0.6
     # Another test runner on the same file.
     files = {word for word in operands(failed) if "test" in word or "spec" in word}

@@ -8,7 +8,7 @@ from hotstove.shell import signs
 
 def fix(slip: Slip, run: Run, attempt: Attempt) -> Fix | None:
     failed = slip.run
-    if slip.phrase != signs.TOO_MANY or run.head != failed.head or slip.age > 4:
+    if slip.phrase != signs.TOO_MANY or run.head != failed.head or slip.age > 4 or slip.edited:
         return None
     name, separated = code(run.head), "--" in run.argv and "--" not in failed.argv
     if "--" in failed.argv and "--" not in run.argv:

@@ -1,9 +1,8 @@
 """A name that the tool rejected, in an argument or inside a query: replaced or left out."""
 
 import re
-from itertools import pairwise
 
-from hotstove.detectors.cli.changes import akin, form, is_flag, likeness
+from hotstove.detectors.cli.changes import akin, flags, form, is_flag, likeness, list_option, only_in
 from hotstove.detectors.cli.records import Attempt, Fix, Run, Slip
 from hotstove.detectors.cli.wording import code, complaint, subject
 from hotstove.shell import signs
@@ -26,12 +25,15 @@ def fix(slip: Slip, run: Run, attempt: Attempt) -> Fix | None:
         return None
     label = (re.findall(r"[\w-]+", slip.lead) or [""])[-1]
     found = re.search(f"{re.escape(slip.lead)}({_NAME})", text) if slip.lead else None
-    lists = (flag for flag, value in pairwise(failed.argv) if is_flag(flag) and wrong in value.split(","))
-    option = next(lists, "")
+    option = list_option(slip)
+    if slip.edited and not (option or is_flag(label) or failed.program == "gh"):
+        return None  # The name was the project's own, and has been worked on.
+    if option not in ("", *run.argv) and only_in(flags(run.argv), failed.argv):
+        return None  # Another flag took its place.
     if found and found[1] not in " ".join(failed.argv[1:]).replace(wrong, "").replace(",", " ").split():
         # A name that stands alone after its label was a guess, and the next guess will be another.
         guessed = (is_flag(label) or slip.lead.strip() != label) and "," not in slip.lead
-        role = f" as {code([label])}" if guessed else f" in {code([option])}" if option else ""
+        role = f" as {code([label])}" if guessed and not option else ""
         return Fix(
             text=f"{complaint(slip)}{role}; use {code([found[1]])}.",
             subject=subject(slip),
@@ -39,7 +41,7 @@ def fix(slip: Slip, run: Run, attempt: Attempt) -> Fix | None:
             shared=guessed,
             wide=guessed,
             works=form([*run.head, found[1]]),
-            score=0.75 if role else 0.5,
+            score=0.75 if role or option or akin(found[1], wrong) else 0.5,
         )
     names = re.findall(_NAME, " ".join(failed.argv))
     if right := next(
@@ -55,8 +57,8 @@ def fix(slip: Slip, run: Run, attempt: Attempt) -> Fix | None:
     resent = (option or "(" in slip.lead) and likeness(run.argv, failed.argv) >= 0.5
     if label not in text and not resent:
         return None
-    place = f" in {code([option])}" if option else f" on {code([label])}" if "(" in slip.lead else ""
-    if not place and not any(wrong in word and wrong != word for word in failed.argv):
+    place = f" on {code([label])}" if "(" in slip.lead and not option else ""
+    if not (place or option) and not any(wrong in word and wrong != word for word in failed.argv):
         return None  # One of several operands, which was wrong only on that day.
     return Fix(
         text=f"{complaint(slip)}{place}; leave it out.",
