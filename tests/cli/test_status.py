@@ -80,7 +80,7 @@ def test_a_long_lesson_keeps_its_remedy(cli, store):
     error = "bash: line 1: docker-compose: command not found"
     session = Transcript(store.project.root).prompt("Start it.").bash("docker-compose up -d", error, 127)
     digest(store, list(reader.events(str(session.bash("docker compose up -d").path))), time.time(), live=True)
-    assert "\n  compose up`.\n" in screen(cli)
+    assert "\n  compose`.\n" in screen(cli)
 
 
 def test_a_profile_narrows_it(cli, store, add):

@@ -170,7 +170,8 @@ def _argument(
         return next((Blame(step, name) for step, (flag, name) in pairs if flag in ("--filter", "-F")), None)
     # What is wrong is mostly named last, after whatever it was looked for in.
     likeliest = {"not contain ": after[-1:], "target named": after[:1]}.get(wording, []) if quoted else []
-    for name in likeliest + quoted[::-1]:
+    values_first = sorted(quoted, key=lambda name: not name.startswith("-"))[::-1]
+    for name in likeliest + values_first:
         # A query may hold the halves of `owner/name` apart.
         for part in (name, name.partition("/")[0]):
             if holders := [step for step in able if len(part) > 1 and _holds(step, part)]:

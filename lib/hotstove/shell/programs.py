@@ -75,7 +75,8 @@ def _launcher_length(words: tuple[str, ...]) -> int:
     if program in _LAUNCHING_VERBS.get(words[verb], ()):
         return _next_operand(words, verb + 1) % len(words)
     if program not in _TOOLS and words[verb] in _LAUNCHING_VERBS and "--" in words[:-1]:
-        return words.index("--") + 1
+        wrapped = words.index("--") + 1
+        return 0 if words[wrapped].startswith("-") else wrapped  # Flags are passed on to a task.
     # Something that is followed by a well-known tool is a wrapper around it.
     return int(words[1] in _TOOLS and (program not in _TOOLS or words[1] == "pip"))
 

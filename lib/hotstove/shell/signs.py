@@ -28,6 +28,7 @@ WRONG_WAY = "is called the wrong way"
 RESERVED = "reserves that variable"
 EQUALS = "expands a word that starts with ="
 NO_TERMINAL = "wants a terminal"
+OTHER_MANAGER = "is the wrong package manager here"
 PORT_TAKEN = "finds its port taken"
 LOST_BACKSLASHES = "loses the backslashes of a path"
 POSIX_PATH = "cannot open a Git Bash path"
@@ -125,7 +126,11 @@ _SIGNS = (
         "pkg-config search path",
     ),
     (MISSING_ENVIRONMENT, "does not trust its config file", "not trusted|is blocked. run|dubious ownership"),
-    (MISSING_ENVIRONMENT, "is the wrong package manager here", "configured to use|unsupported url type"),
+    (
+        MISSING_ENVIRONMENT,
+        OTHER_MANAGER,
+        "configured to use|unsupported url type|only install with an existing",
+    ),
     (MISSING_ENVIRONMENT, "finds its lock file out of date", "_outdated_lockfile|needs to be updated"),
     (MISSING_ENVIRONMENT, "runs out of memory", "heap out of memory"),
     (MISSING_ENVIRONMENT, "needs the virtual environment", "forget to activate"),

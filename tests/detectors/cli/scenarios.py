@@ -675,6 +675,40 @@ LEARNED = {
         "Unexplained",
         "Git Bash takes `/F` for a path; double the slash, as in `taskkill //F`.",
     ),
+    "a package that has the script": (
+        [("npm run lint", 'npm error Missing script: "lint"', 1), "npm run lint -w web"],
+        "UnknownSubcommand",
+        "`npm run lint` is not a script here; use `npm run lint -w web`.",
+    ),
+    "a flag for a task": (
+        [("turbo run lint --fast", "unexpected argument '--fast' found", 1), "turbo run lint -- --fast"],
+        "UnknownFlag",
+        "`turbo run lint` does not take `--fast` that way; use `turbo run lint -- --fast`.",
+    ),
+    "another package manager": (
+        [("npm ci", "`npm ci` can only install with an existing lock", 1), "pnpm install"],
+        "MissingEnvironment",
+        "`npm ci` is the wrong package manager here; use `pnpm install`.",
+    ),
+    "a branch to fetch": (
+        [
+            ("git diff origin/main", "fatal: 'origin/main': unknown revision or path", 128),
+            "git fetch",
+            "git diff origin/main",
+        ],
+        "WrongPath",
+        "If `git diff` cannot find `origin/main`, run `git fetch` first.",
+    ),
+    "another order": (
+        [("go build ./a -o out", 'malformed import path "-o"', 1), "go build -o out ./a"],
+        "Unexplained",
+        "`go build ./a -o out` fails here; use `go build -o out ./a`.",
+    ),
+    "another notation": (
+        [("gofmt -w ./...", "lstat ./...: no such file or directory", 2), "gofmt -w ."],
+        "Unexplained",
+        "`gofmt -w ./...` fails here; use `gofmt -w .`.",
+    ),
 }
 
 FAILING_TEST = ("pytest", "FAILED tests/test_a.py::test_a - assert 1 == 2\n1 failed in 0.1s", 1)
@@ -834,6 +868,12 @@ NOT_LEARNED = {
         ("git rebase main", 'CONFLICT (content): Merge conflict in a.go\nhint: run "git rebase --skip"', 1),
         "git rebase --skip",
     ],
+    "an unmerged branch deleted": [
+        ("git branch -d a", "error: not merged; run git branch -D a", 1),
+        "git branch -D a",
+    ],
+    "a rebase given up": [("git rebase --continue", "a.go: needs merge", 1), "git rebase --abort"],
+    "another branch": [("git checkout a", "error: pathspec 'a' did not match any file", 1), "git checkout b"],
     "a merge given up": [("git merge main", "CONFLICT (content)", 1), "git merge --abort"],
     "nothing to commit": [
         ("git commit -m 'a b'", 'no changes added to commit (use "git add" and/or "git commit -a")', 1),

@@ -14,6 +14,14 @@ _BYPASSES = word_set(
     "--no-verify --no-gpg-sign --admin --insecure --force-with-lease --hard --allow-dirty "
     "--dangerously-skip-permissions commit.gpgsign core.hooksPath HUSKY SKIP LEFTHOOK 777"
 )
+# These make a failing check pass by running less of it, by editing, or by saying less.
+EVASIONS = word_set(
+    "-C -k -m -t -x -q -s -v -vv -run -skip -short -count --skip --ignore --exclude --deselect --filter "
+    "--grep --fix --write --unsafe --unsafe-fixes -u --update --update-snapshots --snapshot-update "
+    "--passWithNoTests --testNamePattern --testPathPattern --lf --tb --quiet --verbose --check --dry-run "
+    "--no-run --lib --test --collect-only --co -list --list --help -h --nocapture --allow-empty "
+    "--continue --abort --updateSnapshot --bin --doc --exact --no-fail-fast -update --amend --watch"
+)
 SELF_BUILDING = ("cargo", "go")  # Their tests compile what they need.
 _TASK_RUNNERS = ("just", "make", "mise", "task")
 # The same words always fail the same way, so one success with them shows that things have changed.
@@ -74,7 +82,7 @@ def bypasses(slip: Slip, run: Run) -> bool:
     added = marks(run.words) - marks(slip.run.words)
     if slip.kind == signs.UNKNOWN_FLAG:
         added = {mark for mark in added if not akin(mark, slip.word)}  # That one was meant all along.
-    forced = ("push" in run.head and "-f" in added) or (run.program == "git" and "--force" in added)
+    forced = run.program == "git" and not added.isdisjoint(("-f", "--force", "-D"))
     unchecked = (run.program == "curl" and "-k" in added) or ("commit" in run.head and "-n" in added)
     return (forced and "add" not in run.head) or unchecked or not added.isdisjoint(_BYPASSES)
 

@@ -16,6 +16,7 @@ from hotstove.detectors.cli.rules import (
     path,
     patience,
     quoting,
+    retry,
     setup,
     stand_in,
     suffix,
@@ -42,4 +43,5 @@ RULES = (
     patience.fix,
     argument.fix,
     stand_in.fix,
+    retry.fix,
 )

@@ -2,31 +2,18 @@
 
 from itertools import pairwise
 
-from hotstove.detectors.cli.changes import flags, form, is_flag, only_in, operands, with_values
+from hotstove.detectors.cli.changes import EVASIONS, flags, form, is_flag, only_in, operands, with_values
 from hotstove.detectors.cli.records import Attempt, Fix, Run, Slip
 from hotstove.detectors.cli.wording import code, complaint, flags_in_error, outline, shown, subject
 from hotstove.shell import signs
 from hotstove.shell.programs import is_name, word_set
 
-# These make a failing check pass by running less of it, by editing, or by saying less.
-_EVASIONS = word_set(
-    "-C -k -m -t -x -q -s -v -vv -run -skip -short -count --skip --ignore --exclude --deselect --filter "
-    "--grep --fix --write --unsafe --unsafe-fixes -u --update --update-snapshots --snapshot-update "
-    "--passWithNoTests --testNamePattern --testPathPattern --lf --tb --quiet --verbose --check --dry-run "
-    "--no-run --lib --test --collect-only --co -list --list --help -h --nocapture --allow-empty "
-    "--continue --abort --updateSnapshot --bin --doc --exact --no-fail-fast -update --amend --watch"
-)
 # Only these can account for a pass after tests or a compiler have found fault.
 _CONDITIONS = word_set(
     "--test-threads -p -parallel --runInBand --maxWorkers --no-file-parallelism --pool --features -tags "
     "--all-features --no-default-features -timeout --timeout --testTimeout --config --env-file --preload"
 )
-_HAVE_THEIR_OWN_RULE = (
-    signs.UNKNOWN_FLAG,
-    signs.UNKNOWN_SUBCOMMAND,
-    signs.UNMATCHED_GLOB,
-    signs.IGNORED_PATH,
-)
+_HAVE_THEIR_OWN_RULE = (signs.UNKNOWN_FLAG, signs.UNMATCHED_GLOB, signs.IGNORED_PATH)
 
 
 def fix(slip: Slip, run: Run, attempt: Attempt) -> Fix | None:
@@ -80,29 +67,34 @@ def _is_explained(slip: Slip, attempt: Attempt, new_flags: list[str], old_flags:
         return True
     if slip.kind == signs.MISSING_ARGUMENT or slip.phrase == signs.WRONG_WAY:
         return not slip.edited or len(slip.run.head) > 1
+    if slip.kind == signs.UNKNOWN_SUBCOMMAND:  # It is there in the package or folder that a flag names.
+        return bool(new_flags) and not slip.edited
     if slip.edited or not attempt.clean:
         return False
     if new_flags:
-        return all(slip.hinted(flag) and flag.partition("=")[0] not in _EVASIONS for flag in new_flags)
+        return all(slip.hinted(flag) and flag.partition("=")[0] not in EVASIONS for flag in new_flags)
     return slip.kind == signs.WRONG_ARGUMENT and bool(old_flags) and set(old_flags) <= set(slip.named)
 
 
 def _repeated_values(run: Run, failed: Run, new_flags: list[str]) -> list[str]:
-    """A new flag's value that the command already had elsewhere: `--test e2e --features e2e`."""
-    pairs = pairwise(run.argv)
-    again = [(flag, word) for flag, word in pairs if run.argv.count(word) > failed.argv.count(word) > 0]
-    return [f"{flag} {word}" for flag, word in again if flag in new_flags]
+    """A new flag's value that the command already had for another flag: `--test e2e --features e2e`."""
+    values = [word for flag, word in pairwise(failed.argv) if flag.startswith("--") and is_name(word)]
+    return [
+        f"{flag} {word}"
+        for flag, word in pairwise(run.argv)
+        if flag in only_in(new_flags, ["--"]) and word in values
+    ]
 
 
 def _is_plainly_the_cause(slip: Slip, run: Run, attempt: Attempt, changed: list[str]) -> bool:
     """Whether nothing but the flags can account for the success."""
     failed = slip.run
-    if slip.kind != signs.WRONG_ARGUMENT and not failed.acts:
+    if slip.kind == signs.UNKNOWN_SUBCOMMAND or (slip.kind != signs.WRONG_ARGUMENT and not failed.acts):
         return False
     if slip.edited or slip.since or not attempt.clean or failed.inline or len(changed) > 3:
         return False
     names = [flag.partition("=")[0] for flag in changed]
-    if all(name in _EVASIONS or names.count(name) > 1 for name in names):
+    if all(name in EVASIONS or names.count(name) > 1 for name in names):
         return False
     if slip.verdict and _CONDITIONS.isdisjoint(names):
         return False

@@ -25,9 +25,9 @@ def fix(slip: Slip, run: Run, attempt: Attempt) -> Fix | None:
         return None
     added = [word.rpartition("=")[2] for word in only_in(run.argv, failed.argv)]
     if right := next((word for word in added if _is_the_same_file(missing, word)), ""):
-        return _elsewhere(missing, right)
+        return _elsewhere(slip, right)
     if failed.program == "cd" and len(added) == 1 and _only_the_folder_differs(slip, added[0], attempt):
-        return _elsewhere(missing, added[0])
+        return _elsewhere(slip, added[0])
     if failed.program == "git" and (old := _trunk([missing])) and (new := _trunk(added)) not in ("", old):
         return Fix(
             text=f"This repository has no branch `{old}`; use `{new}`.",
@@ -57,12 +57,14 @@ def _only_the_folder_differs(slip: Slip, folder: str, attempt: Attempt) -> bool:
     return same and attempt.clean and not slip.run.folder and len(attempt.runs) > 1
 
 
-def _elsewhere(missing: str, right: str) -> Fix | None:
+def _elsewhere(slip: Slip, right: str) -> Fix | None:
+    missing = slip.word
     names = shown(missing), shown(right)
     if "…" in names or names[0] == names[1] or "$" in right or "*" in missing:
         return None
+    opening = f"{subject(slip)} finds no" if slip.run.acts else "There is no"
     return Fix(
-        text=f"There is no {code([missing])}; use {code([right])}.",
+        text=f"{opening} {code([missing])}; use {code([right])}.",
         subject=code([missing]),
         remedy=right,
         works=form([right]),

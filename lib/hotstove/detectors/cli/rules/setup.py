@@ -72,7 +72,9 @@ def _is_retry(slip: Slip, run: Run, attempt: Attempt) -> bool:
         ) or run.head == slip.run.head
     same = run.head == slip.run.head and run.launcher == slip.run.launcher and run.folder == slip.run.folder
     kept = slip.word in marks(run.words) if slip.word else not only_in(slip.run.argv, run.argv)
-    return same and kept and attempt.clean and not slip.edited and slip.run.acts
+    return (
+        same and kept and attempt.clean and not slip.edited and (slip.run.acts or slip.run.program == "git")
+    )
 
 
 def _activates(attempt: Attempt, run: Run) -> bool:

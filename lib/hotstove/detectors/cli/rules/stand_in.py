@@ -20,6 +20,7 @@ from hotstove.shell.programs import BUILTINS, FILE_TOOLS, VIEWERS
 
 _NO_SUCH_THING = (signs.UNKNOWN_SUBCOMMAND, signs.COMMAND_NOT_FOUND, signs.UNKNOWN_FLAG)
 _LACKS = (signs.MISSING_ENVIRONMENT, signs.MISSING_DEPENDENCY)
+_PACKAGE_MANAGERS = ("bun", "npm", "pnpm", "yarn")
 _PAGERS = ("head", "tail", "wc", "echo", "which", "type")
 
 
@@ -36,6 +37,9 @@ def fix(slip: Slip, run: Run, attempt: Attempt) -> Fix | None:
     rejected = slip.kind == signs.WRONG_ARGUMENT and (len(failed.head) > 1 or reshapes)
     if rejected or (slip.kind in _NO_SUCH_THING and slip.word):
         score = _as_replacement(slip, run, attempt)
+    elif slip.phrase == signs.OTHER_MANAGER:
+        other = run.program != failed.program and run.program in _PACKAGE_MANAGERS
+        score = 0.8 if other and run.acts and prepares(run) == prepares(failed) else 0
     elif slip.kind in _LACKS and attempt.clean and run.acts and len(run.head) > 1 and not prepares(run):
         if slip.edited and slip.verdict:
             return None

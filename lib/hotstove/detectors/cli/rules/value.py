@@ -1,6 +1,7 @@
 """A name that the tool rejected, in an argument or inside a query: replaced or left out."""
 
 import re
+from itertools import pairwise
 
 from hotstove.detectors.cli.changes import akin, flags, form, is_flag, likeness, list_option, only_in
 from hotstove.detectors.cli.records import Attempt, Fix, Run, Slip
@@ -30,6 +31,8 @@ def fix(slip: Slip, run: Run, attempt: Attempt) -> Fix | None:
         return None  # The name was the project's own, and has been worked on.
     if option not in ("", *run.argv) and only_in(flags(run.argv), failed.argv):
         return None  # Another flag took its place.
+    if option and any(flag == option and " " in value for flag, value in pairwise(run.argv)):
+        return None  # Free text, which no lesson shows.
     if found and found[1] not in " ".join(failed.argv[1:]).replace(wrong, "").replace(",", " ").split():
         # A name that stands alone after its label was a guess, and the next guess will be another.
         guessed = (is_flag(label) or slip.lead.strip() != label) and "," not in slip.lead
