@@ -74,8 +74,9 @@ def test_32_hooks_and_commands_at_once(cli, hook, project):
     transcripts = [mistake(project) for _ in range(8)]
     events = [("Stop", {"session_id": each.session, "transcript_path": each.path}) for each in transcripts]
     events += [("UserPromptSubmit", {"prompt": "go"}), ("SessionStart", {}), ("PostToolUse", {})] * 4
-    hooks = [hook.start(event) for event, _ in events]
-    for process, (event, fields) in zip(hooks, events, strict=True):
+    hooks = []
+    for event, fields in events:
+        hooks.append(process := hook.start(event))
         process.stdin.write(hook.payload(event, **fields))
         process.stdin.flush()
     told = [line for process in hooks for line in hook.finish(process).lessons if line.startswith("Lesson")]

@@ -30,7 +30,7 @@ RUNS = "runs"
 # limit is looser so that a hook which a busy machine keeps waiting still gets its work done.
 _WALL_SECONDS = 3.5
 _CPU_SECONDS = {"stop": 0.45}
-_INPUT_SECONDS = {"stop": 0.35}
+_INPUT_SECONDS = 1.0  # A busy client may start several hooks before it writes to the first.
 
 
 def run(hook: str) -> NoReturn:
@@ -57,7 +57,7 @@ def run(hook: str) -> NoReturn:
             _signal.setitimer(_signal.ITIMER_PROF, max(left, 0.01))
             client = sys.argv[1] if len(sys.argv) > 1 else "claude"
             payloads = adapter(client, "payloads")
-            moment = payloads.moment(_payload(_INPUT_SECONDS.get(hook, 1.0)))
+            moment = payloads.moment(_payload())
             moment.client = client
             _signal.setitimer(_signal.ITIMER_REAL, _WALL_SECONDS)
             directory = project_directory(client) or moment.cwd or os.getcwd()
@@ -80,10 +80,10 @@ def project_directory(client: str) -> str:
     return os.environ.get("CLAUDE_PROJECT_DIR", "") if client == "claude" else ""
 
 
-def _payload(seconds: float) -> dict[str, object]:
+def _payload() -> dict[str, object]:
     """Read up to the end of the object, not of the input: a client may leave stdin open."""
     received = bytearray()
-    _signal.setitimer(_signal.ITIMER_REAL, seconds)
+    _signal.setitimer(_signal.ITIMER_REAL, _INPUT_SECONDS)
     while True:
         chunk = os.read(0, MB)
         received += chunk
