@@ -151,3 +151,11 @@ def test_call_ids_that_recur_in_each_session_lose_no_mistake(cli, project):
         "python": (2, "python app.py"),
         "gh": (1, "gh pr diff 7 --stat"),
     }
+
+
+def test_a_scan_and_a_stop_count_a_session_alike(cli, hook, project):
+    hook.stop(mistake(project, session="stopped"))
+    mistake(project, session="scanned")
+    cli("learn", "--yes")
+    counts = [(each["turns"], each["toolCounts"]) for each in cli("memory", "--json").json]
+    assert counts == [(3, {"Bash": 2})] * 2

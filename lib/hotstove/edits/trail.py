@@ -106,7 +106,8 @@ def _undoes(earlier: list[Row], row: Row) -> str:
 
 
 def _applied(before: str | None, old: str, new: str, everywhere: bool) -> str | None:
-    return before.replace(old, new, -1 if everywhere else 1) if before and old in before else None
+    after = before and before.replace(old, new, -1 if everywhere else 1)
+    return after if after != before else None
 
 
 def _changed_lines(old: str, new: str) -> tuple[str, str]:

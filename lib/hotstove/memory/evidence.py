@@ -72,12 +72,10 @@ def record_sources(store: Store, stretch: Stretch) -> None:
     calls = [call for call in stretch.calls if call.kind in ("read", "search") and call.status == "ok"]
     if stretch.agent or not calls or not is_required(store, stretch.session):
         return
-    from hashlib import sha256
-
     latest = {source.target: source for source in sources(store, stretch.session)}
     for call in calls:
         if target := _target(call, store.project.root):
-            digest, last = sha256(encodable(call.output).encode()).hexdigest(), latest.get(target)
+            digest, last = fnv1a(call.output), latest.get(target)
             if last is None or last.digest != digest:
                 new = Source(target, last.version + 1 if last else 1, digest, call.tool, call.id, call.time)
                 row = (stretch.session, target, new.version, digest, call.tool, call.id, call.time)

@@ -128,9 +128,9 @@ def _follow(seen: Observation, stretch: Stretch) -> None:
     answer = last = ""
     for event in stretch.events:
         seen.branch = event.branch[:_NAME_CHARS] or seen.branch
+        if isinstance(event, (Reply, Call)) and event.turn not in ("", seen.last_turn):
+            seen.turns, seen.last_turn = seen.turns + 1, event.turn
         if isinstance(event, Reply):
-            seen.turns += event.turn != seen.last_turn
-            seen.last_turn = event.turn
             if event.text.strip():
                 answer = last = event.text
         elif isinstance(event, Call):

@@ -66,7 +66,8 @@ class Call(Event, kw_only=True):
     text: str = ""  # The input, where that is no command: paths, a pattern, a URL, a task.
     paths: tuple[str, ...] = ()
     changes: tuple[Change, ...] = ()
-    output: str = ""  # Head and tail, without the client's own framing.
+    # Head and tail, without the client's own framing. Of files that were read, a checksum will do.
+    output: str = ""
     exit_code: int | None = None
     cwd_after: str = ""  # Where the call left the shell.
     name: str = ""  # The skill that it loaded, or the type of the agent that it ran.

@@ -9,6 +9,7 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import pairwise
 from subprocess import PIPE, Popen
 
 from msgspec import msgpack
@@ -16,6 +17,7 @@ from msgspec import msgpack
 from hotstove.base.errors import HotstoveError
 from hotstove.base.limits import MB
 from hotstove.clients import reader
+from hotstove.model.events import Call, Reply
 from hotstove.pipeline import ingest
 from hotstove.pipeline.ingest import Piece
 
@@ -37,7 +39,18 @@ def _read(jobs: list[Job]) -> Iterator[list[Piece]]:
     pieces = (
         piece for path, cursor in present for piece in ingest.read(path, reader.client_of(path), cursor)
     )
-    return ingest.gathered(pieces, _GROUP_BYTES)
+    return ingest.gathered(map(_thinned, pieces), _GROUP_BYTES)
+
+
+def _thinned(piece: Piece) -> Piece:
+    """Without the replies that only announce the call after them, which are a third of all events."""
+    events = piece.batch.events
+    piece.batch.events = [
+        event
+        for event, then in pairwise(events)
+        if not (type(event) is Reply and type(then) is Call and not event.text and event.turn == then.turn)
+    ] + events[-1:]
+    return piece
 
 
 def _from_a_process(jobs: list[Job]) -> Iterator[list[Piece]]:

@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterator
 from datetime import datetime
 from typing import Any
+from zlib import crc32
 
 import msgspec
 
@@ -131,6 +132,8 @@ def _call(asked: Reply, use: Block, record: Record, answer: Block) -> Call:
         call.feedback = (
             call.output.partition(results.FEEDBACK_LEAD)[2].strip() if status == "rejected" else ""
         )
+    elif kind in ("read", "search"):
+        call.output = f"{len(output)} {crc32(output.encode()):08x}"
     else:
         call.output = head_and_tail(output.strip(), OUTPUT_CHARS)
     decider = record.permission_decision.source if record.permission_decision else ""
