@@ -4,11 +4,11 @@ import os
 from collections.abc import Iterator
 from functools import cache
 from typing import BinaryIO, Protocol, cast
+from zlib import crc32
 
 from msgspec import DecodeError, Struct
 
 from hotstove.base.discovery import module_names
-from hotstove.base.fnv import fnv1a
 from hotstove.base.limits import KB, MB, TRANSCRIPT_LINE_BYTES
 from hotstove.base.text import encodable
 from hotstove.clients import adapter
@@ -108,7 +108,7 @@ def _fill_in(found: list[AnyEvent], path: str) -> None:
 
 
 def _head(file: BinaryIO, read_so_far: int) -> str:
-    return fnv1a(os.pread(file.fileno(), min(read_so_far, 256), 0).hex()) if read_so_far else ""
+    return f"{crc32(os.pread(file.fileno(), min(read_so_far, 256), 0)):08x}" if read_so_far else ""
 
 
 def _read_batch(file: BinaryIO, parser: Parser, cursor: Cursor, size: int) -> Batch:

@@ -48,7 +48,7 @@ _LEAD_INS = ("here's a", "here's what", "here is a", "here is what", "summary of
 
 
 def first_line(reply: str) -> str:
-    line = scrub(reply.lstrip()[:_READ_CHARS]).partition("\n")[0]
+    line = scrub(reply.lstrip()[:_READ_CHARS].partition("\n")[0])
     return clip(one_line(line), SUMMARY_CHARS)
 
 

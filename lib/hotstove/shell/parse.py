@@ -46,10 +46,19 @@ class Script:
         self.heredocs = heredocs  # Where each body starts and ends.
 
 
+_recent: dict[str, Script] = {}  # functools, which has a cache, is too slow an import.
+_RECENT_SCRIPTS = 256
+
+
 def parse(source: str) -> Script:
-    parser = _Parser(source)
-    parser.read_list(0, "")
-    return Script(parser.commands, parser.heredocs)
+    """The result is shared between callers, who must not change it."""
+    if (script := _recent.get(source)) is None:
+        if len(_recent) >= _RECENT_SCRIPTS:
+            _recent.clear()
+        parser = _Parser(source)
+        parser.read_list(0, "")
+        script = _recent[source] = Script(parser.commands, parser.heredocs)
+    return script
 
 
 def is_assignment(text: str) -> bool:

@@ -1,5 +1,7 @@
 """What the detector remembers of a failure, and what its rules are given and give back."""
 
+from functools import lru_cache
+
 from msgspec import Struct
 
 from hotstove.base.fnv import fnv1a
@@ -74,6 +76,7 @@ class Slip(Struct, omit_defaults=True):
         return hint(name) in self.hints
 
 
+@lru_cache(maxsize=4096)
 def hint(name: str) -> str:
     return fnv1a(name.partition("=")[0])[-6:]
 
@@ -87,7 +90,7 @@ class Attempt(Struct):
     multiline: bool
     seconds: float
     branch: str
-    command: str  # As `Slip.command` has it.
+    source: str  # Its command line, which has not passed the secret gate.
     echo: str  # How its output opens: script runners repeat there what a script stands for.
 
 

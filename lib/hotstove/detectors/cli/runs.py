@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -30,6 +31,7 @@ _ADVISES = r"(?i)\b(run|running|use|try|pass|passing|set|setting|with|using|add|
 _HINTED = r"""(?<![\w-])(--?[a-zA-Z][\w-]*)|\b([A-Z][A-Z0-9]*_[A-Z0-9_]+)|[`'"]([a-z][\w-]* [\w:-]+)"""
 
 
+@lru_cache(maxsize=64)
 def excerpt(command: str) -> str:
     return clip(one_line(scrub(spoken_text(command)[: 4 * _PREVIEW_CHARS])), _PREVIEW_CHARS)
 
@@ -77,7 +79,7 @@ def attempt_of(call: Call, found: list[Step], root: str, clean: bool) -> Attempt
         multiline=_spans_lines(found),
         seconds=call.time - call.started,
         branch=call.branch,
-        command=excerpt(call.command),
+        source=call.command,
         echo=call.output[:300].partition("\n")[0],
     )
 

@@ -5,6 +5,7 @@ import re
 
 from hotstove.detectors.cli.changes import akin, form, likeness, only_in
 from hotstove.detectors.cli.records import Attempt, Fix, Form, Run, Slip
+from hotstove.detectors.cli.runs import excerpt
 from hotstove.detectors.cli.wording import code, shown, subject
 from hotstove.shell import signs
 
@@ -53,7 +54,7 @@ def fix(slip: Slip, run: Run, attempt: Attempt) -> Fix | None:
 
 
 def _only_the_folder_differs(slip: Slip, folder: str, attempt: Attempt) -> bool:
-    same = slip.command.replace(slip.word, folder, 1) == attempt.command
+    same = slip.command.replace(slip.word, folder, 1) == excerpt(attempt.source)
     return same and attempt.clean and not slip.run.folder and len(attempt.runs) > 1
 
 

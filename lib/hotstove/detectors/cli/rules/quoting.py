@@ -4,6 +4,7 @@ import re
 
 from hotstove.detectors.cli.changes import form, only_in, operands
 from hotstove.detectors.cli.records import Attempt, Fix, Form, Run, Slip
+from hotstove.detectors.cli.runs import excerpt
 from hotstove.detectors.cli.wording import code
 from hotstove.model.cues import run_cue
 from hotstove.shell import signs
@@ -66,11 +67,11 @@ def _no_bang() -> Fix:
 
 def _requoted(slip: Slip, run: Run, attempt: Attempt) -> Fix | None:
     """The very next call is the same, but for its quotes or the end of one word."""
-    failed, name = slip.run, code(slip.run.head)
+    failed, name, retyped = slip.run, code(slip.run.head), excerpt(attempt.source)
     old, new = only_in(failed.argv, run.argv), only_in(run.argv, failed.argv)
     if failed.globs and not run.globs and failed.argv == run.argv:
         text, score = f"The shell expands a pattern before {name} sees it; quote the pattern.", 0.8
-    elif slip.command != attempt.command and _unquoted(slip.command) == _unquoted(attempt.command):
+    elif slip.command != retyped and _unquoted(slip.command) == _unquoted(retyped):
         text, score = f"{name} breaks on a stray quote or bracket; put its argument in a pair of quotes.", 0.4
     elif len(old) == len(new) == 1 and new[0].startswith(old[0]) and "…" not in code(old + new):
         text, score = f"{name} cannot parse {code(old)}; use {code(new)}.", 0.3
