@@ -6,20 +6,18 @@ Every figure is of the installed command or the stored hook command, in a throwa
 
 import itertools
 import json
-import os
 import random
 import resource
 import statistics
 import subprocess
 import sys
-import tempfile
 import time
-from pathlib import Path
 
 from hotstove.base.limits import DAY
 from hotstove.memory import observations
 from hotstove.memory.observations import Observation
 from hotstove.store import open_store
+from tests.benchmarks.workload import throwaway_home
 from tests.support import HOTSTOVE, HookRunner, Transcript
 
 RUNS = 7
@@ -59,6 +57,7 @@ def filled(root, name, count, vocabulary):
     store = open_store(str(project))
     observations.save(store, *records)
     store.close()
+    command(project, "profile", "create", "release")
     return project
 
 
@@ -128,13 +127,7 @@ def consolidations(root):
 
 
 def main():
-    with tempfile.TemporaryDirectory() as folder:
-        root = Path(folder)
-        for name in [
-            name for name in os.environ if name.startswith(("CLAUDE", "ANTHROPIC", "HOTSTOVE", "XDG_"))
-        ]:
-            del os.environ[name]
-        os.environ["HOME"] = str(root / "home")
+    with throwaway_home() as root:
         empty, full = filled(root, "empty", 0, 1), filled(root, "full", 100_000, 20_000)
         met = list(searches(empty, full))
         hooks(empty, full)

@@ -17,7 +17,9 @@ Exit code 0 is success, 1 a miss or a failure, and 2 bad usage. No command asks 
 
 
 def sections(command, name, parent=None):
-    context = click.Context(command, info_name=name, parent=parent, terminal_width=100)
+    context = click.Context(
+        command, info_name=name, parent=parent, terminal_width=100, **command.context_settings
+    )
     level = "###" if parent and parent.parent else "##"
     yield f"{level} {context.command_path}\n\n```text\n{command.get_help(context)}\n```\n"
     for child in command.list_commands(context) if isinstance(command, click.Group) else ():

@@ -1,0 +1,49 @@
+import os
+import re
+import subprocess
+from pathlib import Path
+
+from tests.cli import reference
+from tests.support import HOTSTOVE
+
+ROOT = Path(__file__).parents[2]
+
+
+def test_help_leads_with_the_daily_commands_and_places_every_other(cli):
+    text = cli("--help").stdout
+    listed = re.findall(r"^  ([a-z]+)  ", text, re.MULTILINE)
+    assert listed[:8] == ["install", "learn", "add", "list", "why", "forget", "status", "doctor"]
+    assert "More:" not in text
+    assert "..." not in text.partition("Daily commands")[2]
+
+
+def test_the_reference_is_current():
+    """If not, run `python -m tests.cli.reference`. Line breaks may differ between releases of click."""
+    assert reference.PAGE.read_text().split() == reference.page().split()
+
+
+def test_links_between_pages_lead_somewhere():
+    pages = [ROOT / "README.md", *ROOT.glob("docs/*.md")]
+    links = [
+        (page, target) for page in pages for target in re.findall(r"\]\(([\w./-]+)[#)]", page.read_text())
+    ]
+    assert [(page.name, target) for page, target in links if not (page.parent / target).exists()] == []
+    assert {(page.parent / target).resolve() for page, target in links} >= set(pages[1:])
+
+
+def test_shell_completion():
+    env = os.environ | {
+        "_HOTSTOVE_COMPLETE": "bash_complete",
+        "COMP_WORDS": "hotstove for",
+        "COMP_CWORD": "1",
+    }
+    assert subprocess.run([HOTSTOVE], env=env, capture_output=True, text=True).stdout == "plain,forget\n"
+
+
+def test_a_pipe_that_closes_early_and_an_ascii_locale(add):
+    add("先迁移数据库。")
+    env = os.environ | {"PYTHONIOENCODING": "ascii"}
+    done = subprocess.run(
+        f"'{HOTSTOVE}' list | true; '{HOTSTOVE}' list", shell=True, env=env, capture_output=True
+    )
+    assert (done.returncode, done.stderr, b"\x1b" in done.stdout) == (0, b"", False)
