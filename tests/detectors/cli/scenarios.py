@@ -652,6 +652,16 @@ LEARNED = {
         "Timeout",
         "`make build` times out here; give it a longer timeout.",
     ),
+    "a runner that waits for changes": (
+        [("npm test", "Command timed out after 2m 0s", 143), "CI=true npm test"],
+        "Timeout",
+        "`npm test` times out here; use `CI=true npm test`.",
+    ),
+    "a search of everything": (
+        [("find / -name app.conf", "Command timed out after 2m 0s", 143), "find /etc -name app.conf"],
+        "Timeout",
+        "`find` over all of `/` times out here; give it a narrower folder.",
+    ),
     "a Windows path": (
         [
             ("cd C:\\code\\shop && ls", "bash: cd: C:codeshop: No such file or directory", 1),
@@ -713,6 +723,7 @@ LEARNED = {
 
 FAILING_TEST = ("pytest", "FAILED tests/test_a.py::test_a - assert 1 == 2\n1 failed in 0.1s", 1)
 NOT_LEARNED = {
+    "another search": [("find / -name a.conf", "Command timed out after 2m 0s", 143), "find . -name b.py"],
     "an unrelated success": [FAILING_TEST, "ls"],
     "an unrelated success after a missing program": [("pytest tests", nf("pytest"), 127), "ls tests"],
     "a test fixed by an edit": [FAILING_TEST, EDIT, "pytest"],

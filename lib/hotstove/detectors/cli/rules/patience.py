@@ -1,17 +1,31 @@
-"""A command timed out, and then ran in the background or was given longer."""
+"""A command timed out, and then had longer, ran unattended or in the background, or searched less."""
 
-from hotstove.detectors.cli.changes import form, likeness
-from hotstove.detectors.cli.records import Attempt, Fix, Run, Slip
-from hotstove.detectors.cli.wording import complaint, subject
+from hotstove.detectors.cli.changes import form, likeness, only_in
+from hotstove.detectors.cli.records import ROOT, Attempt, Fix, Form, Run, Slip
+from hotstove.detectors.cli.wording import code, complaint, outline, subject
 from hotstove.shell import signs
+
+# Under these a tool neither watches for changes nor waits for a key.
+_UNATTENDED = ("CI", "GIT_PAGER", "PAGER", "GIT_EDITOR", "DEBIAN_FRONTEND")
+_SEARCHERS = ("find", "grep", "rg", "du")
+_EVERYWHERE = ("/", "~", "$HOME", ".", ROOT)
 
 
 def fix(slip: Slip, run: Run, attempt: Attempt) -> Fix | None:
     failed = slip.run
-    if slip.kind != signs.TIMEOUT or slip.edited or not attempt.clean or not failed.acts:
+    if slip.kind != signs.TIMEOUT or slip.edited or not attempt.clean or run.head != failed.head:
         return None
-    if run.head != failed.head or likeness(run.argv, failed.argv) < 1:
+    if failed.program in _SEARCHERS:
+        return _narrower(slip, run)
+    if not failed.acts or likeness(run.argv, failed.argv) < 1:
         return None
+    if added := [
+        word for word in only_in(run.launcher, failed.launcher) if word.partition("=")[0] in _UNATTENDED
+    ]:
+        text = f"{complaint(slip)}; use {code(outline(run))}."
+        return Fix(
+            text=text, subject=subject(slip), remedy=added[0], works=form([*added, *run.head]), score=0.7
+        )
     limit_raised = "timeout" in run.launcher and run.launcher != failed.launcher
     if not (attempt.background or limit_raised or attempt.seconds > slip.time - slip.started):
         return None
@@ -23,3 +37,11 @@ def fix(slip: Slip, run: Run, attempt: Attempt) -> Fix | None:
         works=form(run.head),
         score=0.65,
     )
+
+
+def _narrower(slip: Slip, run: Run) -> Fix | None:
+    old, new = only_in(slip.run.argv, run.argv), only_in(run.argv, slip.run.argv)
+    if len(old) != 1 or len(new) != 1 or old[0] not in _EVERYWHERE:
+        return None
+    text = f"{subject(slip)} over all of {code(old)} times out here; give it a narrower folder."
+    return Fix(text=text, subject=subject(slip), remedy="narrower", works=Form(), score=0.55)
