@@ -7,7 +7,7 @@ from hotstove.base import paths
 from hotstove.base.errors import HotstoveError
 from hotstove.optimize import agent_file, changes
 from hotstove.optimize.proposal import propose
-from tests.support import Transcript
+from tests.support import Transcript, git
 
 ORIGINAL = "---\nname: fixer\ndescription: Fixes bugs\ntools:\n  - Bash\n---\nFix the bug.\n"
 GATE = "Run `npm test` before you report, and fix what it finds."
@@ -64,6 +64,13 @@ def test_rollback_keeps_what_a_person_wrote_since(cli, file):
     file.write_text(file.read_text().replace("Fix the bug.", "Fix it well.") + "Be brief.\n")
     cli("optimize", "fixer", "--rollback")
     assert file.read_text() == ORIGINAL.replace("Fix the bug.", "Fix it well.") + "Be brief.\n"
+
+
+def test_a_patch_can_be_rolled_back_after_the_remote_changes(cli, project, file):
+    cli("optimize", "fixer", "--apply")
+    git(project, "remote", "add", "origin", "git@example.com:a/shop.git")
+    cli("optimize", "fixer", "--rollback")
+    assert file.read_text() == ORIGINAL
 
 
 def test_five_backups_are_kept_out_of_a_sandboxs_reach(store, file):

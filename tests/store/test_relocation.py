@@ -1,5 +1,10 @@
 import shutil
+import time
+from contextlib import closing
+from pathlib import Path
 
+from hotstove.sharing import approval, drafts
+from hotstove.store import open_store
 from tests.support import git
 
 
@@ -27,6 +32,28 @@ def test_they_join_those_of_a_clone_that_has_the_remote_already(add, cli, projec
     monkeypatch.chdir(project)
     git(project, "remote", "add", "origin", "git@example.com:a/shop.git")
     assert texts(cli) == ["Ours.", "Theirs."]
+
+
+def test_a_stray_link_or_folder_does_not_hold_up_the_move(add, cli, store, project, tmp_path):
+    add("One.")
+    (tmp_path / "outside.md").write_text("Private.")
+    (drafts.folder(store) / "old").write("kept.md", b"Mine.")
+    Path(drafts.folder(store).file("link.md")).symlink_to(tmp_path / "outside.md")
+    git(project, "remote", "add", "origin", "git@example.com:a/shop.git")
+    assert texts(cli) == ["One."]
+    with closing(open_store(str(project))) as moved:
+        assert drafts.folder(moved).names() == ["old"]
+        assert (drafts.folder(moved) / "old").read("kept.md") == b"Mine."
+
+
+def test_the_move_does_not_renew_an_approval(add, store, project):
+    add("One.")
+    then = time.time() - approval.VALID_SECONDS - 60
+    approval.remember(store, ["mark"], then)
+    git(project, "remote", "add", "origin", "git@example.com:a/shop.git")
+    with closing(open_store(str(project))) as moved:
+        assert approval.is_remembered(moved, ["mark"], then + 1)
+        assert not approval.is_remembered(moved, ["mark"], time.time())
 
 
 def test_another_repository_at_the_same_path_starts_afresh(add, cli, project):

@@ -3,6 +3,10 @@
 They are copied, not moved: another clone may still use the old remote.
 """
 
+import os
+import stat
+
+from hotstove.base.folder import Folder
 from hotstove.base.project import Project
 from hotstove.store import PLUGINS, Store, decisions, lessons, project_folder, registry
 from hotstove.store.book import read_book, shelves, write_book
@@ -19,10 +23,9 @@ def follow(store: Store) -> None:
         new = Store(store.project, store.folder, store.patience, listed=False)
         with new.lock():
             copy_lessons(old, new)
-            folders = [(old.folder / name, new.folder / name) for name in (PLUGINS, "drafts")]
-            for source, target in [(old.trust, new.trust), *folders]:
-                for name in set(source.names()) - set(target.names()):
-                    target.write(name, source.read(name) or b"", durable=True)
+            _copy_missing(old.trust, new.trust)
+            for name in (PLUGINS, "drafts"):
+                _copy_missing(old.folder / name, new.folder / name)
         new.close()
         old.folder.remove(registry.NAMEPLATE)
         old.close()
@@ -41,3 +44,14 @@ def copy_lessons(old: Store, new: Store) -> None:
     if old.folder.modified(DATABASE) is not None:
         new.history.adopt(old.history)
     new.mark_changed()
+
+
+def _copy_missing(source: Folder, target: Folder) -> None:
+    """Links stay behind. A file keeps its time, by which an approval expires."""
+    present = set(target.names())
+    for name in source.names():
+        found = os.lstat(source.file(name))
+        if stat.S_ISDIR(found.st_mode):
+            _copy_missing(source / name, target / name)
+        elif stat.S_ISREG(found.st_mode) and name not in present:
+            target.write(name, source.read(name) or b"", durable=True, modified=found.st_mtime)
