@@ -1,11 +1,13 @@
+from msgspec.structs import fields
+
 from hotstove.memory import observations
 from hotstove.memory.observations import Observation
 from tests.sync.team import sql
 
 
-def observe(machine, id, summary, **fields):
+def observe(machine, id, summary, **details):
     with machine.store() as store:
-        observations.save(store, Observation(id=id, summary=summary, gist=summary, time=1000.0, **fields))
+        observations.save(store, Observation(id=id, summary=summary, gist=summary, time=1000.0, **details))
 
 
 def known(machine):
@@ -41,6 +43,21 @@ def test_they_are_screened(one, two, database):
     assert "db7" not in str(sql(database, "SELECT body::text FROM hotstove.records"))
     two.sync("--observations")
     assert [(each.files, each.branch) for each in known(two).values()] == [(["cart.py"], "fix")]
+
+
+def test_no_field_gets_past_the_screen(one, database):
+    host = "db7.corp.example.com"
+    spoiled = {str: host, list[str]: [host], dict[str, int]: {host: 1}}
+    texts = [
+        each for each in fields(Observation) if each.type in spoiled and each.name not in ("id", "origin")
+    ]
+    with one.store() as store:
+        for each in texts:
+            said = {"summary": "Fixed it.", each.name: spoiled[each.type]}
+            observations.save(store, Observation(id=f"obs-{each.name}", time=1000.0, **said))
+    report = one.sync("--observations")
+    assert (report["withheld_observations"], report["sent"]["observation"]) == (2, len(texts) - 2)
+    assert "db7" not in str(sql(database, "SELECT body::text FROM hotstove.records"))
 
 
 def test_the_server_keeps_only_the_latest(one, database, monkeypatch):

@@ -3,15 +3,17 @@
 import json
 
 import pytest
+from msgspec.structs import fields
 
+from hotstove.memory.observations import Observation
 from hotstove.sync.records import received
 from tests.sync.team import sql
 
 TOKEN = "ghp_" + "a1B2" * 9
 
 
-def version(life=0, written=True, **fields):
-    lesson = {"id": "x", "lesson": "Fine.", "trigger": {"on": ["session-start"]}} | fields
+def version(life=0, written=True, **given):
+    lesson = {"id": "x", "lesson": "Fine.", "trigger": {"on": ["session-start"]}} | given
     return json.dumps({"life": life, "written": written, "edition": 1, "lesson": lesson})
 
 
@@ -53,6 +55,15 @@ def test_text_stays_one_line_of_text_and_claims_are_capped():
         "observation", "x", "m", json.dumps({"id": "y", "summary": "a\nb", "time": 9e99}), 5.0
     ).body
     assert (seen.id, seen.summary, seen.time) == ("x", "a b", 5.0)
+
+
+def test_no_field_of_an_observation_arrives_as_it_was_written():
+    text = f"a\nb {TOKEN}"
+    spoiled = {str: text, list[str]: [text], dict[str, int]: {text: 1}}
+    body = {each.encode_name: spoiled[each.type] for each in fields(Observation) if each.type in spoiled}
+    seen = received("observation", "x", "m", json.dumps(body), 5.0).body
+    assert seen.commit == "a b [redacted]"
+    assert TOKEN not in repr(seen) and "\\n" not in repr(seen)
 
 
 def test_a_bad_record_is_counted_once_and_holds_up_no_other(one, two, database):

@@ -9,7 +9,7 @@ from hotstove.memory import observations
 from hotstove.memory.observations import Observation
 from hotstove.sharing.screen import Screen
 from hotstove.store import Store
-from hotstove.sync.records import Record, fits, portable
+from hotstove.sync.records import LABELS, Record, fits, portable
 
 _BATCH = 1000
 _AT_ONCE = 200  # In one transaction, which a hook may be waiting for.
@@ -41,7 +41,7 @@ def _screened(screen: Screen, seen: Observation) -> Observation | None:
     """None if what it says may not go. Any other detail that may not is dropped."""
     if screen.reasons(*{seen.summary, seen.gist}):
         return None
-    labels = {name: getattr(seen, name) for name in ("target", "branch", "session", "superseded_reason")}
+    labels = {name: getattr(seen, name) for name in LABELS}
     details = {*labels.values(), *seen.files, *seen.changed, *seen.tool_counts}
     if not screen.reasons("\n".join(details)):
         return seen

@@ -16,6 +16,8 @@ from hotstove.store.book import Book
 
 Kind = Literal["lesson", "evidence", "observation"]
 BODY_BYTES = 32 * KB
+# The text of an observation that travels beside what it says.
+LABELS = ("commit", "target", "branch", "session", "superseded_by", "superseded_reason")
 _NAME_CHARS = 100
 _TEXT_CHARS = 1000
 _FILES = 50
@@ -123,7 +125,6 @@ def _support(support: Support, now: float) -> Support:
 def _observation(key: str, seen: Observation, now: float) -> Observation:
     if not (0 <= seen.salience <= 1 and seen.time >= 0 and seen.started >= 0):
         raise ValueError("No hotstove writes such an observation.")
-    texts = ("summary", "gist", "target", "branch", "session", "superseded_by", "superseded_reason")
     return replace(
         portable(seen),
         id=key,
@@ -131,7 +132,8 @@ def _observation(key: str, seen: Observation, now: float) -> Observation:
         started=min(seen.started, now),
         files=[_line(path) for path in seen.files[:_FILES]],
         changed=[_line(path) for path in seen.changed[:_FILES]],
-        **{name: _line(getattr(seen, name)) for name in texts},
+        tool_counts={_line(tool): count for tool, count in seen.tool_counts.items()},
+        **{name: _line(getattr(seen, name)) for name in ("summary", "gist", *LABELS)},
     )
 
 
