@@ -106,6 +106,15 @@ def test_skill_telemetry_can_be_switched_off(project, cli, hook):
     assert cli("skills", "--json").json == []
 
 
+def test_an_option_before_the_subcommand_counts_or_is_refused(cli):
+    cli("profile", "create", "web")
+    assert cli("outcomes", "--json", "--profile", "web", "record", "fixer").json["profile"] == "web"
+    cli("outcomes", "record", "planner")
+    assert [each["role"] for each in cli("outcomes", "--profile", "web", "--json", "runs").json] == ["fixer"]
+    assert "--profile" in cli("outcomes", "--profile", "web", "tools", code=2).stderr
+    assert "--profile" in cli("memory", "--profile", "web", "consolidate", code=2).stderr
+
+
 def test_reports_take_a_profile_however_it_is_typed(project, cli, hook):
     hook.stop(use_skills(project))
     cli("profile", "create", "web")

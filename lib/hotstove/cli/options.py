@@ -34,28 +34,31 @@ evidence_option = click.option(
 )
 
 
-def trigger_options(command: F) -> F:
-    """The command takes these as `**trigger`, and hands that to `trigger_from`."""
-    options = [
-        click.option("--on", multiple=True, metavar="EVENT", help=f"When to say it: {', '.join(EVENTS)}."),
-        click.option(
-            "--match-terms", multiple=True, metavar="TEXT", help="Only if the prompt or call has TEXT."
-        ),
-        click.option(
-            "--match-commands", multiple=True, metavar="PREFIX", help="Only if a command begins so."
-        ),
-        click.option(
-            "--match-paths", multiple=True, metavar="GLOB", help="Only if the call touched such a file."
-        ),
-        click.option("--match-tools", multiple=True, metavar="TOOL", help="Only for this tool."),
-        click.option("--match-errors/--no-match-errors", default=None, help="Only if the call failed."),
-        click.option(
-            "--budget", type=click.IntRange(min=1), metavar="N", help="Times per conversation (default 1)."
-        ),
-    ]
-    for option in reversed(options):
-        command = option(command)
-    return command
+def together(*options: Callable[[Any], Any]) -> Callable[[F], F]:
+    """One decorator for several options, which help lists in this order."""
+
+    def decorate(command: F) -> F:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+# The command takes these as `**trigger`, and hands that to `trigger_from`.
+trigger_options = together(
+    click.option("--on", multiple=True, metavar="EVENT", help=f"When to say it: {', '.join(EVENTS)}."),
+    click.option("--match-terms", multiple=True, metavar="TEXT", help="Only if the prompt or call has TEXT."),
+    click.option("--match-commands", multiple=True, metavar="PREFIX", help="Only if a command begins so."),
+    click.option(
+        "--match-paths", multiple=True, metavar="GLOB", help="Only if the call touched such a file."
+    ),
+    click.option("--match-tools", multiple=True, metavar="TOOL", help="Only for this tool."),
+    click.option("--match-errors/--no-match-errors", default=None, help="Only if the call failed."),
+    click.option(
+        "--budget", type=click.IntRange(min=1), metavar="N", help="Times per conversation (default 1)."
+    ),
+)
 
 
 def trigger_from(given: dict[str, Any], base: Trigger | None = None) -> Trigger:

@@ -78,8 +78,11 @@ def select(store: Store, where: str, *parameters: object, limit: int = ROWS_PER_
     return store.history.records(Outcome, query, *parameters, limit)
 
 
-def latest(store: Store, role: str | None = None, limit: int = 20) -> list[Outcome]:
-    return select(store, "?1 IS NULL OR role = ?1", role and one_line(role), limit=limit)
+def latest(
+    store: Store, role: str | None = None, limit: int = 20, profile: str | None = None
+) -> list[Outcome]:
+    where = "(?1 IS NULL OR role = ?1) AND (?2 IS NULL OR profile = ?2)"
+    return select(store, where, role and one_line(role), profile, limit=limit)
 
 
 def prune(store: Store, role: str) -> None:

@@ -1,11 +1,11 @@
 import time
-from collections.abc import Callable
 from typing import Any
 
 import click
 
 from hotstove.base.errors import UsageError
-from hotstove.cli.options import current_store, json_option
+from hotstove.cli.listing import hand_on, limit_option
+from hotstove.cli.options import current_store, json_option, together
 from hotstove.cli.output import date, print_json, print_table, say
 from hotstove.cli.profile_option import profile_option
 from hotstove.clients import SESSION_VARIABLES
@@ -18,23 +18,12 @@ _session_option = click.option(
     envvar=SESSION_VARIABLES,
     help="The session's id. Inside a session, that one by default.",
 )
-
-
-def _list_options(function: Callable[..., Any]) -> Callable[..., Any]:
-    for option in (
-        json_option,
-        click.option(
-            "--limit",
-            type=click.IntRange(1, 100_000),
-            default=20,
-            show_default=True,
-            help="How many to show.",
-        ),
-        profile_option,
-        click.option("--session", metavar="ID", help="Only this session's."),
-    ):
-        function = option(function)
-    return function
+_list_options = together(
+    click.option("--session", metavar="ID", help="Only this session's."),
+    profile_option,
+    limit_option(100_000),
+    json_option,
+)
 
 
 @click.group("evidence", invoke_without_command=True)
@@ -45,11 +34,8 @@ def command(context: click.Context, /, **options: Any) -> None:
 
     Verdicts are listed newest first. They never block a session.
     """
-    if context.invoked_subcommand is None:
+    if not hand_on(command):
         context.invoke(list_, **options)
-    else:  # An option before the subcommand counts as it would after it.
-        given = {name: value for name, value in options.items() if value is not None}
-        context.default_map = {context.invoked_subcommand: given}
 
 
 @command.command("list")

@@ -1,34 +1,23 @@
 import time
-from collections.abc import Callable
 from typing import Any
 
 import click
 
 from hotstove.base.text import clip, counted
-from hotstove.cli.options import current_store, dry_run_option, json_option
+from hotstove.cli.listing import hand_on, limit_option
+from hotstove.cli.options import current_store, dry_run_option, json_option, together
 from hotstove.cli.output import date, print_json, print_table, say
 from hotstove.cli.profile_option import profile_option
 from hotstove.memory import ageing, consolidation, observations
 
 _CHANGES_SHOWN = 20
-
-
-def _list_options(function: Callable[..., Any]) -> Callable[..., Any]:
-    for option in (
-        json_option,
-        click.option(
-            "--limit",
-            type=click.IntRange(1, observations.KEPT),
-            default=20,
-            show_default=True,
-            help="How many to show.",
-        ),
-        profile_option,
-        click.option("--archived", is_flag=True, help="List the archived ones instead."),
-        click.option("--all", "everything", is_flag=True, help="Include archived and superseded ones."),
-    ):
-        function = option(function)
-    return function
+_list_options = together(
+    click.option("--all", "everything", is_flag=True, help="Include archived and superseded ones."),
+    click.option("--archived", is_flag=True, help="List the archived ones instead."),
+    profile_option,
+    limit_option(observations.KEPT),
+    json_option,
+)
 
 
 @click.group("memory", invoke_without_command=True)
@@ -36,10 +25,8 @@ def _list_options(function: Callable[..., Any]) -> Callable[..., Any]:
 @click.pass_context
 def command(context: click.Context, /, **options: Any) -> None:
     """List, show and consolidate observations of earlier sessions."""
-    if context.invoked_subcommand is None:
+    if not hand_on(command):
         context.invoke(list_, **options)
-    else:  # An option before the subcommand counts as it would after it.
-        context.default_map = {context.invoked_subcommand: options}
 
 
 @command.command("list")

@@ -4,6 +4,7 @@ import click
 
 from hotstove.base.errors import UsageError
 from hotstove.cli import rates as columns
+from hotstove.cli.listing import hand_on, limit_option
 from hotstove.cli.options import current_store, json_option
 from hotstove.cli.output import date, print_json, print_table, say
 from hotstove.cli.profile_option import profile_option
@@ -23,7 +24,7 @@ def command(profile: str | None, as_json: bool) -> None:
 
     A run whose result cannot be told is unknown, and is left out of the rate.
     """
-    if click.get_current_context().invoked_subcommand:
+    if hand_on(command):
         return
     found = rates.by_role(current_store(), time.time(), profile)
     if as_json:
@@ -89,13 +90,12 @@ def record(
 
 @command.command("runs")
 @click.argument("role", required=False)
-@click.option(
-    "--limit", type=click.IntRange(1, runs.ROWS_PER_ROLE), default=20, help="How many (default 20)."
-)
+@profile_option
+@limit_option(runs.ROWS_PER_ROLE)
 @json_option
-def list_runs(role: str | None, limit: int, as_json: bool) -> None:
+def list_runs(role: str | None, profile: str | None, limit: int, as_json: bool) -> None:
     """List the latest runs, each with the signal that it was judged by."""
-    found = runs.latest(current_store(), role, limit)
+    found = runs.latest(current_store(), role, limit, profile)
     if as_json:
         print_json(found)
         return
