@@ -14,6 +14,15 @@ from hotstove.base import faults, paths
 from hotstove_installers import launcher
 
 HOTSTOVE = Path(sysconfig.get_path("scripts")) / "hotstove"
+EVENTS = [
+    "SessionStart",
+    "SubagentStart",
+    "UserPromptSubmit",
+    "PostToolUse",
+    "PostToolUseFailure",
+    "Stop",
+    "SessionEnd",
+]
 
 
 def git(root, *arguments):

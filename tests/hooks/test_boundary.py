@@ -10,17 +10,7 @@ from pathlib import Path
 import pytest
 
 from hotstove.base import faults, paths
-from tests.support import Transcript, mistake
-
-EVENTS = [
-    "SessionStart",
-    "SubagentStart",
-    "UserPromptSubmit",
-    "PostToolUse",
-    "PostToolUseFailure",
-    "Stop",
-    "SessionEnd",
-]
+from tests.support import EVENTS, Transcript, mistake
 
 
 def last_fault():

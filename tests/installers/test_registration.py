@@ -10,19 +10,10 @@ from hypothesis import strategies as st
 
 from hotstove_installers import installation, launcher, targets, versions
 from hotstove_installers.plan import planning
-from tests.support import HOTSTOVE, git, stored_command
+from tests.support import EVENTS, HOTSTOVE, git, stored_command
 
 pytestmark = pytest.mark.usefixtures("unproved")
 
-EVENTS = [
-    "SessionStart",
-    "SubagentStart",
-    "UserPromptSubmit",
-    "PostToolUse",
-    "PostToolUseFailure",
-    "Stop",
-    "SessionEnd",
-]
 THEIRS = {"type": "command", "command": "notify-send done"}
 
 

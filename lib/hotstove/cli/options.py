@@ -8,7 +8,7 @@ import click
 
 from hotstove.base.project import find_project
 from hotstove.cli.output import warn
-from hotstove.model.lesson import EVENTS, EVIDENCE_KINDS, Trigger
+from hotstove.model.lesson import EVENTS, EVIDENCE_KINDS, Lesson, Trigger
 from hotstove.model.trigger import build_trigger, never_fires
 from hotstove.store import Store, open_store
 from hotstove.store.plugins import Plugin, read_plugin
@@ -62,12 +62,15 @@ trigger_options = together(
 
 
 def trigger_from(given: dict[str, Any], base: Trigger | None = None) -> Trigger:
-    root = find_project(os.getcwd()).root + "/"
-    globs = [glob.removeprefix(root) for glob in given.get("match_paths") or ()]
-    trigger = build_trigger(given | {"match_paths": globs}, base)
+    trigger = build_trigger(given, find_project(os.getcwd()).root, base)
     if warning := never_fires(trigger):
         warn(warning)
     return trigger
+
+
+def warn_if_trigger_stays(stored: Lesson, given: Trigger, outcome: str) -> None:
+    if outcome != "added" and stored.trigger != given:
+        warn(f"Its trigger stays as it was; `hotstove edit {stored.id}` changes that.")
 
 
 def current_store(directory: str | None = None) -> Store:

@@ -42,10 +42,11 @@ def lesson_add(
             "budget": budget,
             "match_terms": match_terms,
             "match_commands": match_commands,
-            "match_paths": [glob.removeprefix(f"{store.project.root}/") for glob in match_paths],
+            "match_paths": match_paths,
             "match_tools": match_tools,
             "match_errors": match_errors,
-        }
+        },
+        store.project.root,
     )
     parsed = [parse_evidence(item) for item in evidence]
     new = lessons.new_lesson(lesson, trigger, evidence=parsed, failure=failure, tags=list(tags))

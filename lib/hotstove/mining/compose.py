@@ -64,7 +64,7 @@ def compose(id: str, best: Case, cases: list[Case], slips: list[Slip], reach: Re
         evidence=[Evidence("session", session) for session in sessions][:EVIDENCE_PER_LESSON],
         confidence="established" if established else "tentative",
         source=MINED,
-        score=round(1 - (1 - best.finding.score) * 0.7 ** (len(sessions) - 1), 2),
+        score=best.finding.score_after(len(sessions)),
         tags=[FADED] if reach.faded else [],
         authored_version=__version__,
         last_validated_version=__version__,

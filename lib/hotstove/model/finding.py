@@ -33,6 +33,10 @@ class Finding(Struct, kw_only=True, omit_defaults=True):
     preview: str = ""  # Clipped output: shown as data, and never part of a lesson.
     detail: dict[str, Any] = {}  # Private to the detector and whatever consumes its findings.
 
+    def score_after(self, sessions: int) -> float:
+        """Each further session that shows the same thing takes away three tenths of the doubt."""
+        return round(1 - (1 - self.score) * 0.7 ** (sessions - 1), 2)
+
 
 class Pattern(Struct, kw_only=True):
     """The findings that share a key, as one row for a person to judge."""

@@ -10,14 +10,19 @@ from hotstove.model.lesson import EVENTS, Match, Trigger, parse_events
 from hotstove.shell.parse import parse
 
 
-def build_trigger(given: dict[str, Any], base: Trigger | None = None) -> Trigger:
-    """From `on`, `budget` and `match_*`. Each that is given replaces its part of `base`."""
+def build_trigger(given: dict[str, Any], root: str, base: Trigger | None = None) -> Trigger:
+    """From `on`, `budget` and `match_*`. Each that is given replaces its part of `base`.
+
+    A path inside the project's `root` is made relative to it.
+    """
     if not (base or given.get("on")):
         raise UsageError("--on is missing.", f"Give one or more of {', '.join(EVENTS)}.")
     start = base or Trigger(on=[])
     changes: dict[str, Any] = {}
     for name in ("terms", "commands", "paths", "tools"):
-        if values := [each for value in given.get(f"match_{name}") or () for each in _meant(name, value)]:
+        if values := [
+            each for value in given.get(f"match_{name}") or () for each in _meant(name, value, root)
+        ]:
             # In an edit, an empty value clears the category. In a new trigger it would match everything.
             if not base and not all(values):
                 raise UsageError(f"A value of --match-{name} is empty.", "Give one, or leave the option out.")
@@ -32,11 +37,11 @@ def build_trigger(given: dict[str, Any], base: Trigger | None = None) -> Trigger
     return replace(kept, on=on, budget=given.get("budget") or start.budget)
 
 
-def _meant(category: str, value: str) -> list[str]:
+def _meant(category: str, value: str, root: str) -> list[str]:
     """People write these as in the client's settings: `Edit|Write`, `git push *`, `git push:*`."""
     if category == "tools":
         return [one_line(tool) for tool in value.replace("|", ",").split(",")]
-    line = one_line(value)
+    line = one_line(value.removeprefix(f"{root}/") if category == "paths" else value)
     return [line.removesuffix(":*").removesuffix(" *") if category == "commands" else line]
 
 

@@ -4,7 +4,6 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -133,7 +132,7 @@ def _merged(store: Store, selection: Selection, book: Book, seen: dict[str, Seen
 
 def _dropped(store: Store, seen: dict[str, Seen]) -> set[str]:
     """What leaves the file once it has left the store. Forgetting a teammate's lesson is private."""
-    gone = [msgspec.convert(each.detail["lesson"], Lesson) for each in lessons.forgotten(store).values()]
+    gone = lessons.restorable(store)
     own = {shared_id(each) for each in gone if each.source != IMPORTED}
     mistyped = {item.id for book in lessons.books(store) for item in book.entries if item.problem}
     return (own | {id for id, each in seen.items() if each.exported}) - mistyped

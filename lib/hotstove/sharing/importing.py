@@ -1,6 +1,5 @@
 """Taking a team's lessons into lessons.md. Hooks never inject from the file itself."""
 
-import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -38,7 +37,7 @@ def preview(store: Store, path: str, text: str) -> Preview:
     name = receipts.name_of(store, path)
     incoming, base = teamfile.parse(text, path).lessons, baseline.read(store, name)
     local, screen = _local(store), screen_for(store, "team")
-    gone = [msgspec.convert(each.detail["lesson"], Lesson) for each in lessons.forgotten(store).values()]
+    gone = lessons.restorable(store)
     forgotten = {
         key for each in gone if not each.plugin for key in (teamfile.shared_id(each), wording(each.lesson))
     }

@@ -60,7 +60,7 @@ def summarise(group: list[Finding]) -> Pattern:
         lesson=best.lesson,
         trigger=best.trigger,
         evidence=list(evidence)[:EVIDENCE_PER_LESSON],
-        score=round(1 - (1 - best.score) * 0.7 ** (sessions - 1), 2),
+        score=best.score_after(sessions),
         severity=min((finding.severity for finding in group), key=SEVERITIES.index),
         role=best.role,
         count=len(group),

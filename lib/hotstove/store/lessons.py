@@ -149,7 +149,7 @@ def restore(store: Store, id: str, now: float, plugin: str | None = None) -> Les
         gone = forgotten(store)
         ids = [name for name, each in gone.items() if plugin in (None, each.detail["lesson"].get("plugin"))]
         decision = gone[_complete(id, ids, "`hotstove list --forgotten` shows what can be restored.")]
-        lesson = msgspec.convert(decision.detail["lesson"], Lesson)
+        lesson = as_forgotten(decision)
         if decision.detail.get("written") or all(each.id != lesson.id for each in mined.kept(store)):
             book = read_book(store, lesson.plugin)
             if not book.get(lesson.id):  # One that was written in again by hand is newer.
@@ -163,6 +163,14 @@ def forgotten(store: Store) -> dict[str, Decision]:
     """By lesson id. Each decision's detail holds the `lesson` as it was."""
     latest = {each.id: each for each in decisions.read(store) if each.action in ("forget", "restore")}
     return {id: decision for id, decision in latest.items() if decision.action == "forget"}
+
+
+def as_forgotten(decision: Decision) -> Lesson:
+    return msgspec.convert(decision.detail["lesson"], Lesson)
+
+
+def restorable(store: Store) -> list[Lesson]:
+    return [as_forgotten(decision) for decision in forgotten(store).values()]
 
 
 def _decide(store: Store, action: str, details: dict[str, dict[str, Any]], now: float) -> None:

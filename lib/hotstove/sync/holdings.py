@@ -38,7 +38,7 @@ def holdings(store: Store, book: Book, agreed: dict[str, Agreed]) -> tuple[dict[
     """And the keys to leave alone: an entry with a typo, and a lesson whose master copy is a team's file."""
     found = {lesson.id: Holding(lesson, written=False) for lesson in mined.kept(store)}
     for id, decision in lessons.forgotten(store).items():
-        lesson = msgspec.convert(decision.detail["lesson"], Lesson)
+        lesson = lessons.as_forgotten(decision)
         if not lesson.plugin:
             found[id] = Holding(lesson, bool(decision.detail.get("written")), forgotten=True)
     found |= {lesson.id: Holding(lesson, written=True) for lesson in book.lessons}

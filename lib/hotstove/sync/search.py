@@ -27,7 +27,6 @@ class Hit(Struct):
 
 class Nearest(Struct):
     hits: list[Hit] = []  # Best first.
-    used: bool = False
     notice: str = ""  # Why a server that is named was not used.
 
 
@@ -50,7 +49,7 @@ def nearest(store: Store, query: str, limit: int) -> Nearest:
             hits.append(Hit("observation", record.key, body.statement, similarity))
         elif isinstance(body, Version) and body.lesson and similarity > 0 and id not in forgotten:
             hits.append(Hit("lesson", id, body.lesson.lesson, similarity))
-    return Nearest(sorted(hits, key=lambda hit: -hit.similarity), used=True)
+    return Nearest(sorted(hits, key=lambda hit: -hit.similarity))
 
 
 def _ask(store: Store, url: str, query: str, limit: int) -> list[Record]:

@@ -12,6 +12,7 @@ from hotstove.cli.options import (
     plugin_option,
     trigger_from,
     trigger_options,
+    warn_if_trigger_stays,
 )
 from hotstove.cli.output import print_json, say, warn
 from hotstove.cli.unsaved import shown_if_unsaved
@@ -71,8 +72,7 @@ def command(
         repositories.remember(store, plugin)
     if stored.lesson != one_line(text):
         warn(f"It is stored as: {stored.lesson}")
-    if outcome != "added" and stored.trigger != lesson.trigger:
-        warn(f"Its trigger stays as it was; `hotstove edit {stored.id}` changes that.")
+    warn_if_trigger_stays(stored, lesson.trigger, outcome)
     if as_json:
         print_json(stored)
     else:

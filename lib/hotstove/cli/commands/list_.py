@@ -1,11 +1,10 @@
 import click
-import msgspec
 
 from hotstove.cli.options import current_store, json_option, plugin_option
 from hotstove.cli.output import print_json, print_table, say, warn
 from hotstove.cli.profile_option import profile_option
-from hotstove.model.lesson import CONFIDENCES, Lesson, from_sources
-from hotstove.store import Store, lessons
+from hotstove.model.lesson import CONFIDENCES, from_sources
+from hotstove.store import lessons
 from hotstove.store.book import read_book
 from hotstove.store.plugins import Plugin
 
@@ -31,7 +30,7 @@ def command(
 ) -> None:
     """List this project's lessons."""
     store = current_store()
-    everything, problems = (_forgotten(store), []) if forgotten else lessons.survey(store, retired)
+    everything, problems = (lessons.restorable(store), []) if forgotten else lessons.survey(store, retired)
     listed = [
         lesson
         for lesson in everything
@@ -56,7 +55,3 @@ def command(
         say("No lesson fits.")
     else:
         say("No lessons yet. `hotstove learn` finds them in your history, and `hotstove add` takes your own.")
-
-
-def _forgotten(store: Store) -> list[Lesson]:
-    return [msgspec.convert(each.detail["lesson"], Lesson) for each in lessons.forgotten(store).values()]

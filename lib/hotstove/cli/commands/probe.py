@@ -5,8 +5,15 @@ import click
 
 from hotstove.base.errors import UsageError
 from hotstove.cli import triggers
-from hotstove.cli.options import current_store, evidence_option, json_option, trigger_from, trigger_options
-from hotstove.cli.output import date, print_json, print_table, say, warn
+from hotstove.cli.options import (
+    current_store,
+    evidence_option,
+    json_option,
+    trigger_from,
+    trigger_options,
+    warn_if_trigger_stays,
+)
+from hotstove.cli.output import date, print_json, print_table, say
 from hotstove.curation import probe
 from hotstove.model.lesson import parse_evidence
 
@@ -45,8 +52,7 @@ def command(
     else:
         given, reasons = trigger_from(trigger), [parse_evidence(item) for item in evidence]
         lesson, outcome = probe.answer(store, asked, text, given, reasons, time.time())
-        if outcome != "added" and lesson.trigger != given:
-            warn(f"Its trigger stays as it was; `hotstove edit {lesson.id}` changes that.")
+        warn_if_trigger_stays(lesson, given, outcome)
         if as_json:
             print_json(lesson)
         else:
