@@ -2,7 +2,8 @@
 
 import json
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from datetime import datetime
 
 import click
@@ -54,6 +55,18 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]], wrap: 
                     for text in filter(None, (cell for at, cell in enumerate(line) if at not in fixed)):
                         console.print(Padding.indent(Text(text), 4))
     click.echo("\n".join(line.rstrip() for line in captured.get().splitlines()))
+
+
+@contextmanager
+def progress_bar(title: str, total: int) -> Iterator[Callable[[int], None]]:
+    """Gives the function that advances it. It shows only at a terminal, and only while it runs."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    console = Console(stderr=True)
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
+        task = progress.add_task(title, total=total)
+        yield lambda amount: progress.advance(task, amount)
 
 
 def date(seconds: float) -> str:

@@ -6,7 +6,7 @@ import msgspec
 
 from hotstove.base.fnv import fnv1a
 from hotstove.base.text import clip, one_line
-from hotstove.detectors.cli.results import project_root
+from hotstove.detectors.cli.places import Root, placed
 from hotstove.edits import trail
 from hotstove.model.events import AnyEvent, Call
 from hotstove.model.finding import Finding
@@ -16,18 +16,14 @@ NEEDS_A_READER = True
 
 
 class Memo(msgspec.Struct):
-    root: tuple[int, str] = (0, "")  # Its depth and its digest: a path would name the user's home.
+    root: Root = (0, "")
     trail: list[dict[str, Any]] = []
 
 
 def detect(events: list[AnyEvent], memo: bytes | None) -> tuple[list[Finding], object]:
     state = msgspec.json.decode(memo, type=Memo) if memo else Memo()
     findings = []
-    cwd = root = ""
-    for event in events:
-        if event.cwd and event.cwd != cwd:
-            cwd, root = event.cwd, project_root(event.cwd, *state.root)
-            state.root = (root.count("/") + 1, fnv1a(root))
+    for event, cwd, root in placed(events, state):
         if not isinstance(event, Call) or event.status != "ok" or not (event.changes or event.command):
             continue
         if event.changes:

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from hotstove.mining import ledger
 from hotstove.mining.revision import settle
-from hotstove.model.finding import Finding, Pattern
+from hotstove.model.finding import Pattern
 from hotstove.model.lesson import Lesson
 from hotstove.store import Store, findings, mined
 
@@ -21,21 +21,18 @@ def patterns(store: Store) -> list[Pattern]:
 
 def _pattern(store: Store, lesson: Lesson, kept: bool) -> Pattern | None:
     origin, slips = ledger.origin(store, lesson.id), ledger.slips(store, lesson.id)
-    sql = "SELECT finding FROM findings WHERE detector = 'cli' AND id = ? AND session = ?"
-    if not (
-        origin and slips and (best := store.history.records(Finding, sql, origin.finding, origin.session))
-    ):
+    if not (origin and slips and (best := findings.get(store, "cli", origin.finding, origin.session))):
         return None
     sessions = len({slip.session for slip in slips})
     return replace(
-        findings.summarise(best),
+        findings.summarise([best]),
         id=lesson.id,
         pattern=lesson.lesson,
         lesson=lesson.lesson,
         trigger=lesson.trigger,
         evidence=lesson.evidence,
         score=lesson.score,
-        severity="high" if sessions > 2 else best[0].severity,
+        severity="high" if sessions > 2 else best.severity,
         count=len(slips),
         sessions=sessions,
         cross_session=sessions > 1,

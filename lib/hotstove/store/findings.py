@@ -24,6 +24,11 @@ def of(store: Store, detector: str, key: str | None = None) -> list[Finding]:
     return store.history.records(Finding, sql, detector, *values)
 
 
+def get(store: Store, detector: str, id: str, session: str) -> Finding | None:
+    sql = "SELECT finding FROM findings WHERE detector = ? AND id = ? AND session = ?"
+    return next(iter(store.history.records(Finding, sql, detector, id, session)), None)
+
+
 def detectors(store: Store) -> list[str]:
     return [name for (name,) in store.history.rows("SELECT DISTINCT detector FROM findings")]
 

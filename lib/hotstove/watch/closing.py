@@ -64,8 +64,7 @@ def _queue(store: Store, found: list[Finding]) -> bool:
 def _failed(store: Store, signal: Signal, session: str, now: float) -> Finding:
     """Worded from the agent's own call, or as its fix if one was seen; never from the error."""
     name, shape = _name(signal), command_shape(signal["command"])
-    sql = "SELECT finding FROM findings WHERE detector = 'cli' AND id = ? AND session = ?"
-    fixes = store.history.records(Finding, sql, f"cli:{signal['call']}", session)
+    fix = findings.get(store, "cli", f"cli:{signal['call']}", session)
     advice = f"{name} has failed in this project; check how it is meant to be used before trying it."
     match = Match(commands=[shape]) if shape else Match(tools=[signal["tool"]])
     match.paths, match.errors = list(filter(None, [signal["file"]])), True
@@ -76,15 +75,15 @@ def _failed(store: Store, signal: Signal, session: str, now: float) -> Finding:
         type="FailedCall",
         subject=shape or signal["tool"],
         pattern=f"{name} failed",
-        lesson=fixes[0].lesson if fixes else clip(advice, LINE_CHARS),
+        lesson=fix.lesson if fix else clip(advice, LINE_CHARS),
         trigger=Trigger(on=["post-tool"], match=match),
         evidence=[Evidence("session", session)],
-        score=0.5 if fixes else 0.3,
+        score=0.5 if fix else 0.3,
         severity="low",
         session=session,
         time=now,
         failed=signal["command"],
-        corrected=fixes[0].corrected if fixes else "",
+        corrected=fix.corrected if fix else "",
     )
 
 

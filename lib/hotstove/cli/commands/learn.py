@@ -12,7 +12,7 @@ from hotstove.base.limits import DAY
 from hotstove.base.text import counted
 from hotstove.cli import patterns, watching
 from hotstove.cli.options import current_store, dry_run_option, json_option
-from hotstove.cli.output import at_terminal, print_json, say, warn
+from hotstove.cli.output import at_terminal, print_json, progress_bar, say, warn
 from hotstove.curation import echoes
 from hotstove.friction import report
 from hotstove.model.finding import Pattern
@@ -150,17 +150,12 @@ def _has_older(jobs: list[Job], start: float, whole: bool) -> bool:
 
 
 def _scan_all(jobs: list[Job], detectors: list[str], start: float, now: float, rehearse: bool) -> list[Scan]:
-    from rich.console import Console
-    from rich.progress import Progress
-
-    console = Console(stderr=True)
     scans = []
-    with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
-        total = sum(each.size for _, found in jobs for each in found if each.ended >= start)
-        task = progress.add_task("Reading history", total=total)
+    total = sum(each.size for _, found in jobs for each in found if each.ended >= start)
+    with progress_bar("Reading history", total) as advance:
         for store, found in jobs:
             with rehearsal(store) if rehearse else nullcontext(store) as target:
-                result = scan(target, found, detectors, start, now, lambda size: progress.advance(task, size))
+                result = scan(target, found, detectors, start, now, advance)
                 result.patterns = keeping.undecided(target, result.patterns)
             if not rehearse:
                 report.flush(store, now)

@@ -1,13 +1,11 @@
 import os
 
 import click
-from rich.console import Console
-from rich.progress import Progress
 
 from hotstove.base.project import find_project
 from hotstove.base.text import counted
 from hotstove.cli.options import json_option
-from hotstove.cli.output import print_json, print_table, say
+from hotstove.cli.output import print_json, print_table, progress_bar, say
 from hotstove.pipeline import transcripts
 from hotstove.reports.replay import Replay, replay
 from hotstove.store import config
@@ -24,10 +22,8 @@ def command(folder: str | None, as_json: bool) -> None:
     """
     project = find_project(os.getcwd())  # It needs no store, so it works where there can be none.
     found = transcripts.in_folder(folder) if folder else transcripts.of_project(project)
-    console = Console(stderr=True)
-    with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
-        task = progress.add_task("Replaying", total=len({each.session for each in found}))
-        result = replay(found, config.load(project.root)[0], lambda: progress.advance(task))
+    with progress_bar("Replaying", len({each.session for each in found})) as advance:
+        result = replay(found, config.load(project.root)[0], lambda: advance(1))
     if as_json:
         print_json(result)
     elif result.sessions:

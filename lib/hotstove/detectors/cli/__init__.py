@@ -3,10 +3,10 @@
 import msgspec
 from msgspec import Struct
 
-from hotstove.base.fnv import fnv1a
 from hotstove.base.paths import portable
+from hotstove.detectors.cli.places import Root, placed
 from hotstove.detectors.cli.records import Slip, hint
-from hotstove.detectors.cli.results import failure_of, project_root, ran
+from hotstove.detectors.cli.results import failure_of, ran
 from hotstove.model import cues
 from hotstove.model.events import AnyEvent, Call
 from hotstove.model.finding import Finding
@@ -18,7 +18,7 @@ _TRAIL_CUES = 8  # Of one call.
 
 
 class Memo(Struct, omit_defaults=True):
-    root: tuple[int, str] = (0, "")  # Its depth and its digest: a path would name the user's home.
+    root: Root = (0, "")
     trail: list[tuple[str, list[str]]] = []  # The turn and cues of the last few calls.
     slips: list[Slip] = []
 
@@ -28,11 +28,7 @@ def detect(events: list[AnyEvent], memo: bytes | None) -> tuple[list[Finding], o
     state = state or Memo()
     findings: list[Finding] = []
     recent: list[Call] = []  # Parsed only if a failure, or the end of the events, comes soon after.
-    cwd = root = ""
-    for event in events:
-        if event.cwd != cwd and event.cwd:
-            cwd, root = event.cwd, project_root(event.cwd, *state.root)
-            state.root = (root.count("/") + 1, fnv1a(root))
+    for event, _, root in placed(events, state):
         if not isinstance(event, Call) or not ran(event):
             continue
         if event.kind == "shell":
