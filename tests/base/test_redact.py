@@ -61,6 +61,17 @@ TOKENS = [
         ("cat /Users/ann/x /home/ann/y", "ann"),
         (r"type C:\Users\ann\x", "ann"),
         ("ls /c/Users/ann/x", "ann"),
+        ("ls /mnt/c/Users/ann /var/home/ann", "ann"),
+        (r"type C:\Users\Ann Lee\x", "Lee"),
+        (r'{"cwd": "C:\\Users\\ann\\x"}', "ann"),
+        (r"\\wsl$\Ubuntu\home\ann\x", "ann"),
+        ("cc -I/home/ann/include file:///Users/ann/x", "ann"),
+        ("The password is swordfish.", "swordfish"),
+        ("The password is `correct horse`", "horse"),
+        ("POSTGRES_PASSWORD=postgres", "postgres"),
+        ("password: |\n  hunter2000\n", "hunter"),
+        ("- name: DB_PASSWORD\n  value: hunter", "hunter"),
+        ("Use Zq8Xv3Kp9W as the password.", "Zq8"),
         ("cat ~/.claude/projects/-Users-ann-shop/x", "ann"),
     ],
 )
@@ -105,12 +116,60 @@ def test_removed(text, secret):
         "docker build --secret id=npmrc,src=.npmrc .",
         "The cache key build-linux-x86_64-v3 must change.",
         "use-sk-learn-pipelines-here-ae4abcd1",
+        "GET /home/feed",
+        "POST /home/uploads returns 404.",
+        'Redirect to /home/welcome, not <a href="/home/start">.',
+        "/home/index.html /home/:id /Users/42 /Users/Shared/x /home/$USER/x",
+        "docker run -v .:/home/node/app -v cache:/root/.cache web",
+        "/home/runner/work/shop/shop",
+        "The password is required.",
+        "The password is in the vault.",
+        "The password is `$DB_PASSWORD`, and the token is `GITHUB_TOKEN`.",
+        "The password is hashed with argon2id.",
+        "password: string;",
+        "login(user=user, password=password, token=os.environ['T'], api_key=get_key())",
+        'TOKEN="${GH_TOKEN}" API_KEY=${{ secrets.KEY }} SECRET=`pass show db` PWD=/srv',
+        "SyntaxError: Unexpected token 'export'",
+        "--- PASS: TestParseV2 (0.01s)",
+        "PASS=17 ERROR=0",
+        'curl -u "admin:$PW" "$BASE/api/v1/runs?limit=5"',
+        "private_key=base64.standard_b64encode(der)",
+        "token = " + "averylongplainword" * 8,
+        "The token limit is 200000.",
+        "ssh -p 2222 host; psql -p 5432; mkdir -p a; mysql -u root -p shop",
+        "sshpass -e ssh -p 2222 host",
+        "useInfiniteQueryWithSuspenseV2 TestHTTP2ServerTLS13Handshake x86_64-unknown-linux-gnu",
         "pytest --max-tokens=100 --passWithNoTests src",
     ],
 )
 def test_kept(text):
     assert scrub(text) == text
     assert not has_secret(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "clean"),
+    [
+        ("The password is `hunter2`.", "The password is `[redacted]`."),
+        ("Run `API_TOKEN=hunter2 make`, then push.", "Run `API_TOKEN=[redacted] make`, then push."),
+        ("(with API_TOKEN=hunter2).", "(with API_TOKEN=[redacted])."),
+        ("TOKEN=hunter2 && make; ls", "TOKEN=[redacted] && make; ls"),
+        ('{"password": "hunter", "port": 1}', '{"password": "[redacted]", "port": 1}'),
+        ('["TOKEN=hunter","B=1"]', '["TOKEN=[redacted]","B=1"]'),
+        ("https://x/?token=hunter&page=2", "https://x/?token=[redacted]&page=2"),
+        ("Pwd=hunter;User Id=ann", "Pwd=[redacted];User Id=ann"),
+        ("sshpass -p hunter ssh -p 22 db", "sshpass -p [redacted] ssh -p 22 db"),
+        ("It is in /Users/ann.", "It is in ~."),
+    ],
+)
+def test_what_surrounds_a_secret_stays(text, clean):
+    assert scrub(text) == clean
+
+
+@pytest.mark.parametrize("own", ["/root", "/home/ubuntu", "/srv/people/ann"])
+def test_this_home_is_removed_whatever_its_name(own, monkeypatch):
+    monkeypatch.setenv("HOME", own)
+    assert scrub(f"cd {own}/shop; ls {own} src/root/a") == "cd ~/shop; ls ~ src/root/a"
 
 
 def test_this_home_becomes_a_tilde(home):
