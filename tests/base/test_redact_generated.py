@@ -37,6 +37,7 @@ define('DB_PASSWORD', '§');
 {"user": "ann", "clientSecret":"§"}
 {\"password\": \"§\"}
 {"name": "DB_PASSWORD", "value": "§"}
+get(url, auth=("ann", "§"))
 :secret_key => '§'
 tool --token '§' run
 sshpass -p '§' ssh -p 22 host
@@ -54,6 +55,13 @@ My password for the admin panel is §, thanks.
 **Password**: §
 - Password: **§**
 | password | § |
+*Secret*: §
+__Token:__ §
+Credentials: admin / §
+aws configure set aws_secret_access_key §
+git config github.token §
+vault login §
+curl --oauth2-bearer § https://example.com
 I changed the password to § yesterday.
 La contraseña es §
 A senha é §
@@ -282,7 +290,8 @@ def test_stored_text_passes_the_gate_unchanged(text):
 
 
 SECRET_NAMES = """
-    DB_PASSWORD SSHPASS PGPASSWORD MYSQL_PWD GH_TOKEN SECRET_KEY_BASE STRIPE_KEY GITHUB_PAT API_KEY_2 --api-key
+    DB_PASSWORD SSHPASS PGPASSWORD MYSQL_PWD GH_TOKEN SECRET_KEY_BASE STRIPE_KEY GITHUB_PAT API_KEY_2
+    --api-key
     --token=x -storepass clientSecret apiKey _authToken X-Api-Key $env:API_TOKEN db.password
 """
 

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 _NAME_CHARS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"
 _HINT = "(?i)" + "|".join(sorted(NAME_HINTS, key=len, reverse=True))
-_CLOSE = r"""(?:\\?["'`]|\*\*|\]){0,3}"""
+_CLOSE = r"""(?:\\?["'`]|\*\*?|\]){0,3}"""
 _IS = (
     r"(?:(?:has been|is|was) )?(?:set|changed|reset) to|(?:should|must|will) be|is|was|to|as|becomes|equals"
     r"|ist|lautet|auf|es|est|é|è|era|jest|är|это|—|–|-|->|→"
@@ -25,7 +25,8 @@ _OF = r"for|of|on|in|to|at|für|von|des|der|de|du|del|do|da|para|pour|per|voor|�
 # What may stand between the name and the value, from the tightest link to the loosest.
 _ASSIGNMENT = r"=(?![=>~])|:-(?=[^\s}]{1,200}\})"
 _FIELD = (
-    rf"{_CLOSE}(?:: ?[\w\[\]|&]{{2,20}} =| ?(?::=|[:：]|\?=|=>|={{1,3}}|!==?)(?:\*\*(?= ))?| {{2,20}}=)"
+    rf"{_CLOSE}(?:: ?[\w\[\]|&]{{2,20}} =| ?(?::=|[:：]|\?=|=>|={{1,3}}|!==?)"
+    rf"(?:(?:\*\*?|__?)(?= ))?| {{2,20}}=)"
     r"(?: [|>]-?(?=\r?\n))?(?:\r?\n {1,20}+(?![\w-]{1,80}:)|[ \t]{0,20})"
     rf"""|{_CLOSE},?\s{{1,20}}["']?value["']? ?[:=] ?|>(?=[^<\n]{{1,200}}</)"""
 )
@@ -124,8 +125,9 @@ def _is_argument(name: _Name, value: Value) -> bool:
     if is_option or (name.is_variable and fits(r"(?s).*\b(?:ENV|setx|setenv|set(?: -\w+)?) ", name.before)):
         return not value.is_prose() and not fits(r"--?[a-z-]*(?:=.*)?|id=.*", value.text)
     is_sql = value.quote == "'" and (name.text == "PASSWORD" or name.before.lower().endswith("with "))
+    is_compound = "_" in name.text or name.before.endswith(".") or name.text.lower().endswith("authtoken")
     is_default = name.is_variable and name.before.endswith(("('", '("')) and value.quote in ("'", '"')
-    return is_sql or is_default or ((name.kind == PASSWORD or name.is_variable) and value.looks_made_up())
+    return is_sql or is_default or ((name.kind == PASSWORD or is_compound) and value.looks_made_up())
 
 
 def _random_words(text: str, first: int, last: int) -> list[tuple[int, int]]:

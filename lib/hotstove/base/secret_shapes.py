@@ -70,6 +70,10 @@ _LEADS: dict[tuple[str, ...], str] = {
         r"(?:(?:bearer|basic|token|apikey|bot|key) |(?=[\w+/=.-]{0,64}\d|[\w+/]{20})(?=[\w+/=.-]{7})))"
     ),
     ("bearer ",): r"(?i:bearer )(?=[\w.~+/=-]{8})(?=[\w.~+/=-]{0,64}\d|\w{20})",
+    ("-bearer ",): r" --[\w-]{1,20}-bearer ",
+    ("vault login",): r"vault login (?!-)",
+    ("auth=(", "basicauth("): r"""(?:auth=|BasicAuth)\(["'][^"'\n]{1,64}["'], ?(?=["'])""",
+    ("credentials:", "login:"): r"(?i:credentials|login):(?:\*\*)? \S{1,64} / ",
     ("identified ",): r"(?i:identified (?:with \w{1,40} )?by )(?=['\"])",
     ("-stdin", "sudo -s", "--with-token", "secret set", "secret put"): (
         r"(?:echo(?: -n)?|printf(?: '?%s'?)?) (?=(?:'[^'\n]{1,200}'|\"[^\"\n]{1,200}\"|[^\s|]{1,200}) ?\|"
