@@ -132,6 +132,8 @@ def test_removed(text, secret):
         "SyntaxError: Unexpected token 'export'",
         "--- PASS: TestParseV2 (0.01s)",
         "PASS=17 ERROR=0",
+        "x" * 301,
+        "zq" * 40,
         'curl -u "admin:$PW" "$BASE/api/v1/runs?limit=5"',
         "private_key=base64.standard_b64encode(der)",
         "token = " + "averylongplainword" * 8,

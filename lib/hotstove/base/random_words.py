@@ -93,7 +93,7 @@ def _is_plain(part: str) -> bool:
 
 
 def _is_random(word: str) -> bool:
-    if len(word) < _LONG or is_id(word):
+    if len(word) < _LONG or len(set(word)) < 10 or is_id(word):  # "xxxx..." is unusual, but not random.
         return False
     longest = max([len(part) for part in word.translate(_SEPARATORS).split() if part.strip(_HEX)], default=0)
     # Names in one case are often made of short parts and a short digest, as the ids of lessons are.
