@@ -5,6 +5,6 @@ import sys
 # Under -I -S only the standard library is there. hook.sh names the rest; run by hand, the checkout has it.
 sys.path += sys.argv[2:] or [__file__.rpartition("/")[0] + "/../lib"]
 
-from hotstove.hooks.startup import run
+from hotstove.hooks.boundary import run
 
 run("pre_tool_use")

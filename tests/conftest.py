@@ -8,10 +8,11 @@ from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 
 from hotstove.cli.main import hotstove
-from hotstove.store import open_store
+from hotstove.core.storage.projects import open_store
+from tests.library import LibraryCopy
 from tests.support import HookRunner, git
 
-pytest_plugins = ["tests.client.fixtures"]
+pytest_plugins = ["tests.client.fixtures", "tests.features.fixtures"]
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
@@ -109,3 +110,8 @@ def add(cli):
 def hook(project):
     """`hook("PostToolUse", tool_name=...)` runs the stored command as the client would."""
     return HookRunner(project)
+
+
+@pytest.fixture
+def library(hook, tmp_path):
+    return LibraryCopy(tmp_path / "copy")

@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from hotstove.base.errors import HotstoveError
+from hotstove.clients.setup import Keys
 from hotstove_installers import jsontext, record, tomltext
 from hotstove_installers.plan import Plan
 
-Keys = tuple[str, ...]
 Container = TypeVar("Container", dict[str, Any], list[Any])
 
 
@@ -27,11 +27,15 @@ def get(plan: Plan, path: Path, keys: Keys, kind: type[Container]) -> Container:
     return _checked(value, kind, path, keys)
 
 
+def whole(plan: Plan, path: Path) -> dict[str, Any]:
+    return get(plan, path, (), dict)
+
+
 def _checked(value: object, kind: type[Container], path: Path, keys: Keys) -> Container:
     if not isinstance(value, kind):
         what = f"`{'.'.join(keys)}`" if keys else "the top level"
         shape = "a list" if kind is list else "an object"
-        raise Unfamiliar(f"In {path}, {what} is not {shape}.", "Mend it; nothing was changed.")
+        raise Unfamiliar(f"In {path}, {what} is not {shape}.", "Fix it; nothing was changed.")
     return value
 
 
@@ -40,13 +44,13 @@ def put(plan: Plan, path: Path, keys: Keys, value: Container, reason: str) -> No
     if json.dumps(get(plan, path, keys, type(value)), default=str) == json.dumps(value, default=str):
         return
     text = plan.read(path)
-    whole = _parse(path, text or "")
+    content = _parse(path, text or "")
     with record.updating(plan) as memory:
-        _place(whole, (str(path),), keys, value, memory.found_empty)
+        _place(content, (str(path),), keys, value, memory.found_empty)
         if text is None and str(path) not in memory.created:
             memory.created.append(str(path))
-        result: str | None = _rewrite(path, text or "", whole)
-        if not whole and str(path) in memory.created:
+        result: str | None = _rewrite(path, text or "", content)
+        if not content and str(path) in memory.created:
             memory.created.remove(str(path))
             result = result if path.is_symlink() or "#" in (result or "") else None
     plan.write(path, result, reason, theirs=True)
@@ -78,11 +82,11 @@ def _parse(path: Path, text: str) -> Any:
         ) from error
     except (ValueError, RecursionError) as error:
         cause = f"{path} is not valid {'TOML' if is_toml else 'JSON'}: {error}."
-        raise Unfamiliar(cause, "Mend it; nothing was changed.") from error
+        raise Unfamiliar(cause, "Fix it; nothing was changed.") from error
 
 
 def _rewrite(path: Path, text: str, value: dict[str, Any]) -> str:
     try:
         return tomltext.rewrite(text, value) if path.suffix == ".toml" else jsontext.rewrite(text, value)
     except ValueError as error:
-        raise Unfamiliar(f"{path} cannot be edited: {error}.", "Mend it; nothing was changed.") from error
+        raise Unfamiliar(f"{path} cannot be edited: {error}.", "Fix it; nothing was changed.") from error

@@ -7,9 +7,10 @@ from pathlib import Path
 
 from hotstove.base import paths
 from hotstove.base.errors import HotstoveError
-from hotstove_installers import grants, launcher, mcp_server, record, registration, skills, targets, versions
+from hotstove.clients.setup import InstallScope, setups
+from hotstove_installers import grants, launcher, mcp_server, record, registration, skills, targets
 from hotstove_installers.plan import Plan
-from hotstove_installers.targets import Scope, Target
+from hotstove_installers.targets import Target
 
 _COMMAND_MARK = b"# Written by hotstove's install.sh."
 
@@ -26,21 +27,24 @@ def install(plan: Plan, target: Target, project: str, *, mcp: bool = False) -> d
     plan.write(launcher.path(), launcher.render(), "write the launcher")
     example = Path(paths.bundled("settings-templates", example_config().name)).read_text("utf-8")
     plan.write(example_config(), example, "write an example config")
-    registration.note_friction(plan, project)
-    version = versions.claude_version() if target.client == "claude" else None
+    registration.note_project(plan, project)
+    setup = target.setup
+    version = setup.version()
     entries = registration.wanted(target, project, version)
-    if version and (unknown := [event for event in registration.template("claude") if event not in entries]):
-        note = f"Claude Code {versions.dotted(version)} is too old for {', '.join(unknown)}."
+    if version and (
+        unknown := [event for event in registration.template(target.client) if event not in entries]
+    ):
+        note = f"{registration.named(setup, version)} is too old for {', '.join(unknown)}."
         if not entries:
             raise HotstoveError(note, "Upgrade it first.")
         plan.notes.append(f"{note} After upgrading it, run `hotstove install` again.")
     registration.register(plan, target, entries)
-    if target.client == "claude":
+    if setup.takes_skills:
         skills.install(plan, target)
-        if file := registration.silenced_by(plan, project):
-            plan.notes.append(f"No hook will run while {file} sets disableAllHooks.")
-    else:
-        plan.notes.append("Codex skips new hooks until you trust them: start `codex` once and accept them.")
+    if cause := registration.hooks_disabled(plan, setup, project):
+        plan.notes.append(f"No hook will run while {cause}.")
+    if setup.note_after_install:
+        plan.notes.append(setup.note_after_install)
     if target.scope == "local" and _git_would_add(target.hooks_file, project):
         plan.notes.append(
             f"Git does not ignore {target.hooks_file}, which is yours alone. Add it to .gitignore."
@@ -62,7 +66,7 @@ def _git_would_add(path: Path, project: str) -> bool:
     return asked.returncode == 1
 
 
-def uninstall(plan: Plan, project: str, client: str | None = None, scope: Scope | None = None) -> None:
+def uninstall(plan: Plan, project: str, client: str | None = None, scope: InstallScope | None = None) -> None:
     """Everywhere, unless narrowed to a client, or to one scope as seen from `project`."""
     own = registration.own_targets(plan, project)
     leaving = [
@@ -71,11 +75,11 @@ def uninstall(plan: Plan, project: str, client: str | None = None, scope: Scope 
         if client in (None, target.client) and scope in (None, target.scope)
     ]
     staying = [target for target in own if target not in leaving and target in record.load(plan).targets]
-    skills_in_use = [skills.folder(target) for target in staying if target.client == "claude"]
+    skills_in_use = [skills.folder(target) for target in staying if target.setup.takes_skills]
     for target in leaving:
         registration.register(plan, target, {})
         mcp_server.remove(plan, target)
-        if target.client == "claude" and skills.folder(target) not in skills_in_use:
+        if target.setup.takes_skills and skills.folder(target) not in skills_in_use:
             skills.remove(plan, target)
         if target.scope != "user":
             plan.folders_to_tidy.append(target.folder)
@@ -83,7 +87,7 @@ def uninstall(plan: Plan, project: str, client: str | None = None, scope: Scope 
     with record.updating(plan) as memory:
         memory.targets = [target for target in memory.targets if target not in leaving]
         if not memory.targets:
-            memory.friction = []
+            memory.opted_in = []
             plan.write(launcher.path(), None, "remove the launcher")
             plan.write(example_config(), None, "remove the example config")
     for target in targets.in_force(project):
@@ -94,19 +98,19 @@ def uninstall(plan: Plan, project: str, client: str | None = None, scope: Scope 
             )
     for target in record.load(plan).targets:
         if not (client or scope) and target.scope == "user" and target.hooks_file.exists():
-            variable = "CLAUDE_CONFIG_DIR" if target.client == "claude" else "CODEX_HOME"
             plan.notes.append(
-                f"{target.hooks_file} belongs to another {variable}, so its entries stay. "
+                f"{target.hooks_file} belongs to another {target.setup.home_variable}, so its entries stay. "
                 "To remove them, uninstall with that one set."
             )
 
 
 def _remove_grants(
-    plan: Plan, leaving: list[Target], project: str, client: str | None, scope: Scope | None
+    plan: Plan, leaving: list[Target], project: str, client: str | None, scope: InstallScope | None
 ) -> None:
-    files = {grants.config_file(target.client, target.scope, target.root) for target in leaving}
-    if client in (None, "opencode") and scope in (None, "user"):
-        files.add(grants.config_file("opencode", "user", project))
+    files = {target.setup.grant_file(target.scope, target.root) for target in leaving}
+    for name, setup in setups().items():
+        if not setup.scopes and client in (None, name) and scope in (None, "user"):  # It has no target.
+            files.add(setup.grant_file("user", project))
     for path in sorted(files):
         grants.remove(plan, path)
 
@@ -129,8 +133,8 @@ def purgeable(plan: Plan) -> list[Path]:
     return [command, *found] if is_ours else found
 
 
-def purge(doomed: list[Path]) -> None:
-    for path in doomed:
+def purge(to_delete: list[Path]) -> None:
+    for path in to_delete:
         try:
             if path.is_dir() and not path.is_symlink():
                 shutil.rmtree(path)

@@ -19,7 +19,7 @@ class _Member(NamedTuple):
     key: str | None
     label: str  # The key and its colon, as written.
     source: str
-    trail: str  # White space before the comma or the closing bracket.
+    suffix: str  # White space before the comma or the closing bracket.
 
 
 def parse(text: str) -> Any:
@@ -59,12 +59,12 @@ def _patched(source: str, new: Any, margin: str | None, style: _Style) -> str:
         lead = lead if parts else members[0].lead
         inner = lead.rpartition("\n")[2] if "\n" in lead else None
         if member:
-            trail = "" if member is members[-1] else member.trail
-            parts.append(lead + member.label + _patched(member.source, value, inner, style) + trail)
+            suffix = "" if member is members[-1] else member.suffix
+            parts.append(lead + member.label + _patched(member.source, value, inner, style) + suffix)
         else:
             label = "" if key is None else f"{_fresh(key, None, style)}: "
             parts.append(lead + label + _fresh(value, inner, style))
-    return source[0] + ",".join(parts).rstrip() + members[-1].trail + source[-1]
+    return source[0] + ",".join(parts).rstrip() + members[-1].suffix + source[-1]
 
 
 def _paired(members: list[_Member], new: Any) -> list[tuple[str | None, Any, _Member | None]]:

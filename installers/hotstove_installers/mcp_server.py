@@ -7,10 +7,10 @@ from typing import Any
 
 from hotstove.base import extras, paths
 from hotstove.base.errors import HotstoveError
-from hotstove.base.project import find_project
+from hotstove.clients.setup import Keys
 from hotstove_installers import document, launcher
 from hotstove_installers.plan import Plan
-from hotstove_installers.targets import Target, user_folder
+from hotstove_installers.targets import Target
 
 
 def install(plan: Plan, target: Target) -> None:
@@ -48,15 +48,8 @@ def _entry(target: Target) -> dict[str, Any]:
         words = [str(launcher.command_path())]  # It outlives this environment.
     else:
         words = [sys.executable, "-P", "-m", "hotstove"]
-    kind = {"type": "stdio"} if target.client == "claude" else {}
-    return {**kind, "command": words[0], "args": [*words[1:], "mcp"]}
+    return {**dict(target.setup.mcp_fields), "command": words[0], "args": [*words[1:], "mcp"]}
 
 
-def _place(target: Target) -> tuple[Path, document.Keys]:
-    if target.client == "codex":
-        return target.folder / "config.toml", ("mcp_servers", "hotstove")
-    if target.scope == "project":
-        return Path(target.root, ".mcp.json"), ("mcpServers", "hotstove")
-    folder = user_folder("claude") if os.environ.get("CLAUDE_CONFIG_DIR") else Path.home()
-    section = ("projects", find_project(target.root).main_root) if target.scope == "local" else ()
-    return folder / ".claude.json", (*section, "mcpServers", "hotstove")
+def _place(target: Target) -> tuple[Path, Keys]:
+    return target.setup.mcp_place(target.folder, target.scope)

@@ -3,16 +3,18 @@
 import json
 import re
 import time
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from hotstove.base import paths
 from hotstove.base.errors import HotstoveError
 from hotstove.base.project import find_project
-from hotstove.store import config, guards
-from hotstove_installers import document, launcher, record, targets, versions
+from hotstove.clients.setup import ClientSetup, ClientVersion, setups
+from hotstove.core import config, guards
+from hotstove_installers import document, launcher, record, targets
 from hotstove_installers.plan import Plan, planning
-from hotstove_installers.targets import Client, Target
+from hotstove_installers.targets import Target
 
 Entry = dict[str, Any]
 
@@ -27,36 +29,44 @@ def hook_name(entry: object) -> str | None:
     return match[1] if match else None
 
 
-def template(client: Client, opt_in: bool = False) -> dict[str, Entry]:
+def template(client: str, opt_in: bool = False) -> dict[str, Entry]:
     """By event."""
-    name = f"{client}-opt-in-hooks.json" if opt_in else f"{client}-hooks.json"
+    name = setups()[client].templates[opt_in]
     events = json.loads(Path(paths.bundled("settings-templates", name)).read_bytes())["hooks"]
     return {event: groups[0]["hooks"][0] for event, groups in events.items()}
 
 
-def wanted(target: Target, project: str, version: versions.Version | None) -> dict[str, Entry]:
+def wanted(target: Target, project: str, version: ClientVersion | None) -> dict[str, Entry]:
     """What a target should hold now. The opt-in hooks cost a process a call, so only those in use count."""
     root = None if target.scope == "user" else target.root
-    in_use = {
-        "pre_tool_use": guards.any_exist(find_project(root).key if root else None),
-        "permission_request": _friction_is_on([root] if root else [project, *record.load(Plan()).friction]),
-    }
+    in_use = _needed_by_settings([root] if root else [project, *record.load(Plan()).opted_in])
+    if guards.any_exist(find_project(root).key if root else None):
+        in_use.add("pre_tool_use")
     opt_in = template(target.client, opt_in=True)
     entries = template(target.client) | {
-        event: entry for event, entry in opt_in.items() if in_use[hook_name(entry) or ""]
+        event: entry for event, entry in opt_in.items() if hook_name(entry) in in_use
     }
-    known = (event for event in entries if target.client != "claude" or versions.knows(version, event))
-    return {event: entries[event] for event in known}
+    return {event: entry for event, entry in entries.items() if target.setup.knows(version, event)}
 
 
-def _friction_is_on(roots: list[str]) -> bool:
+def _needed_by_settings(roots: list[str]) -> set[str]:
+    """The opt-in hooks that the settings of any of these projects need."""
+    hooks = set()
     for root in roots:
         try:
-            if config.load(root)[0].friction.enabled:
-                return True
+            values = config.load(root)[0].values
         except HotstoveError:
             continue  # The hooks do nothing under a broken config, and `doctor` says what is wrong with it.
-    return False
+        hooks |= {hook for switch, hook in config.opt_in_hooks().items() if values[switch]}
+    return hooks
+
+
+def named(setup: ClientSetup, version: ClientVersion) -> str:
+    return f"{setup.title} {'.'.join(map(str, version))}"
+
+
+def hooks_disabled(plan: Plan, setup: ClientSetup, project: str) -> str:
+    return setup.hooks_disabled(project, partial(document.whole, plan))
 
 
 def registered(plan: Plan, target: Target) -> dict[str, list[Entry]]:
@@ -75,19 +85,6 @@ def registered(plan: Plan, target: Target) -> dict[str, list[Entry]]:
 def in_force(project: str) -> bool:
     """Whether a session in this project runs any of our hooks."""
     return any(registered(Plan(), target) for target in targets.in_force(project))
-
-
-def silenced_by(plan: Plan, project: str) -> Path | None:
-    """The Claude Code settings file that turns all hooks off. The narrowest scope that says so decides."""
-    for scope in reversed(targets.SCOPES):
-        file = targets.target("claude", scope, project).hooks_file
-        try:
-            disabled = document.get(plan, file, (), dict).get("disableAllHooks")
-        except HotstoveError:
-            continue  # The client ignores such a file too.
-        if disabled is not None:
-            return file if disabled is True else None
-    return None
 
 
 def register(plan: Plan, target: Target, entries: dict[str, Entry], only: set[str] | None = None) -> None:
@@ -131,12 +128,14 @@ def own_targets(plan: Plan, project: str) -> list[Target]:
     return targets.distinct([*(target for target in here if target.scope != "project"), *elsewhere])
 
 
-def note_friction(plan: Plan, project: str) -> None:
-    """A project's own file can turn friction on, which must outlast a refresh from another folder."""
+def note_project(plan: Plan, project: str) -> None:
+    """A project's own file can turn an opt-in hook on, which must outlast a refresh from another folder."""
     with record.updating(plan) as memory:
-        roots = dict.fromkeys([*memory.friction, project])
-        memory.friction = [
-            root for root in roots if Path(paths.project_config(root)).exists() and _friction_is_on([root])
+        roots = dict.fromkeys([*memory.opted_in, project])
+        memory.opted_in = [
+            root
+            for root in roots
+            if Path(paths.project_config(root)).exists() and _needed_by_settings([root])
         ]
 
 
@@ -146,13 +145,12 @@ def refresh(*, dry_run: bool = False) -> list[str]:
         return []
     project = find_project(".").root
     with planning(time.time(), dry_run=dry_run) as plan:
-        note_friction(plan, project)
-        version = versions.claude_version()
+        note_project(plan, project)
         for target in own_targets(plan, project):
             try:
                 if registered(plan, target):
                     opt_in = set(template(target.client, opt_in=True))
-                    register(plan, target, wanted(target, project, version), only=opt_in)
+                    register(plan, target, wanted(target, project, target.setup.version()), only=opt_in)
             except HotstoveError as error:
                 plan.notes.append(f"{error} Then run `hotstove install`.")
     return [edit.describe(dry_run) for edit in plan.reported] + plan.notes

@@ -7,9 +7,11 @@ from hotstove.base import paths
 from hotstove.base.errors import HotstoveError
 from hotstove.base.folder import Folder
 from hotstove.base.text import counted
+from hotstove.core.recall.index import load_index
+from hotstove.core.recall.index_file import INDEXES
+from hotstove.core.storage import damage
+from hotstove.core.storage.store import Store
 from hotstove.hooks.idle import IDLE
-from hotstove.recall.index import INDEXES, load_index
-from hotstove.store import Store, damage, registry
 from hotstove_installers import launcher, record, registration
 from hotstove_installers.plan import Plan
 
@@ -21,8 +23,8 @@ def repair_store(store: Store, now: float, dry_run: bool) -> Iterator[str]:
         yield f"{found} {_went(None if dry_run else damage.set_aside(found, now))}"
     if dry_run and misplaced:
         return  # The rest cannot be examined while these are in the way.
-    for plugin, found in damage.broken_books(store).items():
-        aside, kept = (None, 0) if dry_run else damage.replace_book(store, plugin, found, now)
+    for plugin, found in damage.broken_lesson_files(store).items():
+        aside, kept = (None, 0) if dry_run else damage.replace_lesson_file(store, plugin, found, now)
         yield f"{found} {_went(aside)}" + (f" Recovered {counted(kept, 'lesson')}." if aside else "")
     if history := damage.broken_history(store):
         aside, kept = (None, 0) if dry_run else damage.replace_history(store, history, now)
@@ -42,7 +44,7 @@ def _rebuild_derived(store: Store) -> None:
     for name in indexes.names():
         if name.endswith(".jsonl"):
             indexes.remove(name)
-    registry.register(store)
+    store.register()
     load_index(store)
 
 

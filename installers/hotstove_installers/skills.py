@@ -5,14 +5,14 @@ from pathlib import Path
 
 from hotstove.base import paths
 from hotstove_installers.plan import Plan
-from hotstove_installers.targets import Target, user_folder
+from hotstove_installers.targets import Target
 
 _MARK = "<!-- hotstove installed this skill, and will update and remove it. Delete this line to keep it. -->"
 
 
 def folder(target: Target) -> Path:
     """Skills have no local scope, so the user's folder stands in for it."""
-    return (target.folder if target.scope == "project" else user_folder("claude")) / "skills"
+    return (target.folder if target.scope == "project" else target.setup.user_folder()) / "skills"
 
 
 def install(plan: Plan, target: Target) -> None:

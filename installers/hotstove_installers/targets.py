@@ -1,56 +1,55 @@
-"""Where each client keeps its configuration."""
+"""The places where hooks can be installed: one for each client and scope."""
 
 import os
 from pathlib import Path
-from typing import Literal, get_args
+from typing import get_args
 
 from msgspec import Struct
 
-from hotstove.base import paths
+from hotstove import clients
 from hotstove.base.errors import UsageError
+from hotstove.clients.setup import ClientSetup, InstallScope, setups
 
-Client = Literal["claude", "codex"]
-Scope = Literal["user", "project", "local"]
-CLIENTS: dict[Client, str] = {"claude": "Claude Code", "codex": "Codex"}
-SCOPES: tuple[Scope, ...] = get_args(Scope)
+SCOPES: tuple[InstallScope, ...] = get_args(InstallScope)
 
 
 class Target(Struct, frozen=True):
     """One client at one scope."""
 
-    client: Client
-    scope: Scope
+    client: str
+    scope: InstallScope
     root: str  # The client's own folder at user scope, and otherwise the project's.
 
     @property
+    def setup(self) -> ClientSetup:
+        return setups()[self.client]
+
+    @property
     def folder(self) -> Path:
-        return Path(self.root) if self.scope == "user" else Path(self.root, f".{self.client}")
+        return Path(self.root) if self.scope == "user" else Path(self.root, self.setup.project_folder)
 
     @property
     def hooks_file(self) -> Path:
-        if self.client == "codex":
-            return self.folder / "hooks.json"
-        return self.folder / ("settings.local.json" if self.scope == "local" else "settings.json")
+        return self.setup.hooks_file(self.folder, self.scope)
 
 
-def user_folder(client: Client) -> Path:
-    if client == "claude":
-        return Path(paths.claude_config_dir()).expanduser().absolute()
-    return Path(os.environ.get("CODEX_HOME") or "~/.codex").expanduser().absolute()
+def clients_with_hooks() -> list[str]:
+    return [client for client, setup in setups().items() if setup.scopes]
 
 
-def target(client: Client, scope: Scope, project: str) -> Target:
-    if (client, scope) == ("codex", "local"):
-        raise UsageError("Codex has no local scope.", "Use --scope user or --scope project.")
-    return Target(client, scope, str(user_folder(client)) if scope == "user" else project)
+def target(client: str, scope: InstallScope, project: str) -> Target:
+    setup = setups()[client]
+    if scope not in setup.scopes:
+        options = " or ".join(f"--scope {each}" for each in setup.scopes)
+        raise UsageError(f"{setup.title} has no {scope} scope.", f"Use {options}.")
+    return Target(client, scope, str(setup.user_folder()) if scope == "user" else project)
 
 
 def in_force(project: str) -> list[Target]:
     """Every target that a session in this project reads."""
-    pairs = [
-        (client, scope) for client in CLIENTS for scope in SCOPES if (client, scope) != ("codex", "local")
-    ]
-    return distinct([target(client, scope, project) for client, scope in pairs])
+    return distinct(
+        [target(client, scope, project) for client, setup in setups().items() for scope in setup.scopes]
+    )
 
 
 def distinct(targets: list[Target]) -> list[Target]:
@@ -61,6 +60,6 @@ def distinct(targets: list[Target]) -> list[Target]:
     return list(by_file.values())
 
 
-def install_command(client: str, scope: Scope) -> str:
-    options = {"--client": client != "claude" and client, "--scope": scope != "user" and scope}
+def install_command(client: str, scope: InstallScope) -> str:
+    options = {"--client": client != clients.DEFAULT and client, "--scope": scope != "user" and scope}
     return "hotstove install" + "".join(f" {name} {value}" for name, value in options.items() if value)

@@ -13,8 +13,9 @@ import uuid
 from pathlib import Path
 
 from hotstove.base import faults
-from hotstove.model.lesson import Evidence, Match, Trigger
-from hotstove.store import lessons, open_store
+from hotstove.core import editing, repository
+from hotstove.core.lesson import Evidence, Match, Trigger
+from hotstove.core.storage.projects import open_store
 from tests.benchmarks.workload import Session, new_project, peak_megabytes, throwaway_home
 from tests.support import HOTSTOVE
 
@@ -38,13 +39,13 @@ def stocked(home, name, count):
         hotstove(project, "learn", "--from", home / f"{name}-history", "--yes")
     store = open_store(str(project))
     written = [
-        lessons.new_lesson(
+        editing.new_lesson(
             f"Lesson {n}: do the careful thing first.", trigger(n), evidence=[Evidence("pr", "1")]
         )
-        for n in range(count - len(lessons.all_lessons(store)))
+        for n in range(count - len(repository.all_lessons(store)))
     ]
-    lessons.add_many(store, written, time.time())
-    assert len(lessons.all_lessons(store)) == count
+    editing.add_many(store, written, time.time())
+    assert len(repository.all_lessons(store)) == count
     store.close()
     return project
 

@@ -14,9 +14,9 @@ import sys
 import time
 
 from hotstove.base.limits import DAY
-from hotstove.memory import observations
-from hotstove.memory.observations import Observation
-from hotstove.store import open_store
+from hotstove.core.storage.projects import open_store
+from hotstove.features.memory import observation, observations
+from hotstove.features.memory.observation import Observation
 from tests.benchmarks.workload import throwaway_home
 from tests.support import HOTSTOVE, HookRunner, Transcript
 
@@ -42,10 +42,10 @@ def filled(root, name, count, vocabulary):
             texts.append(" ".join(chance.choices(words, cum_weights=weights, k=chance.randint(8, 30))))
     records = [
         Observation(
-            id=observations.id_of(str(number)),
+            id=observation.id_of(str(number)),
             session=str(number),
             summary=text,
-            gist=text,
+            conclusion=text,
             salience=chance.choice([0.4, 0.7, 0.75, 0.85]),
             time=now - 90 * DAY * (1 - number / count),
             branch=f"topic-{number % 40}",

@@ -19,12 +19,12 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from hotstove.memory import observations
-from hotstove.memory.observations import Observation
-from hotstove.model.lesson import Evidence, Trigger
-from hotstove.store import lessons
+from hotstove.core import editing, repository
+from hotstove.core.lesson import Evidence, Trigger
+from hotstove.features.memory import observation, observations
+from hotstove.features.memory.observation import Observation
+from tests.features.sync.team import NO_SERVER, SERVER, Machine, new_database, sql
 from tests.support import HOTSTOVE
-from tests.sync.team import NO_SERVER, SERVER, Machine, new_database, sql
 
 SHARED = "Every machine has seen this."
 WORDS = [
@@ -44,9 +44,9 @@ def fill(machine, number, lesson_count, record_count):
     trigger, evidence = Trigger(on=["session-start"]), [Evidence("pr", str(number))]
     # A lesson is two records: its wording and its evidence.
     said = map(sentence, range(record_count - 2 * lesson_count))
-    seen = [Observation(id=observations.id_of(text), summary=text, gist=text, time=now) for text in said]
+    seen = [Observation(id=observation.id_of(text), summary=text, conclusion=text, time=now) for text in said]
     with machine.store() as store:
-        lessons.add_many(store, [lessons.new_lesson(text, trigger, evidence=evidence) for text in texts], now)
+        editing.add_many(store, [editing.new_lesson(text, trigger, evidence=evidence) for text in texts], now)
         observations.save(store, *seen)
     return {*texts, *(each.summary for each in seen)}
 
@@ -97,11 +97,11 @@ def kill_some(database, processes, machines):
 
 def faults(machine, expected, teammates):
     with machine.store() as store:
-        held = lessons.all_lessons(store)
+        held = repository.all_lessons(store)
         found = Counter(
-            [each.lesson for each in held] + [each.summary for each in observations.select(store, "1")]
+            [each.text for each in held] + [each.summary for each in observations.select(store, "1")]
         )
-    [shared] = [each for each in held if each.lesson == SHARED]
+    [shared] = [each for each in held if each.text == SHARED]
     wrong = Counter(lost=len(expected - found.keys()), doubled=found.total() - len(expected & found.keys()))
     return wrong + Counter(lost=min(teammates, 50) - len(shared.evidence))
 

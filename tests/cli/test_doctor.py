@@ -12,7 +12,7 @@ import pytest
 from hotstove.base import paths
 from hotstove.reports import health_store
 from hotstove.reports.health import health
-from hotstove_installers import launcher, record, stage
+from hotstove_installers import launcher, record, trial
 from tests.support import Transcript
 
 LESSON = "Use pnpm, not npm."
@@ -20,9 +20,9 @@ LESSON = "Use pnpm, not npm."
 
 @pytest.fixture(autouse=True)
 def installed(cli, monkeypatch, request):
-    monkeypatch.setattr(health_store, "_PATIENCE", 0.05)
+    monkeypatch.setattr(health_store, "_TIMEOUT", 0.05)
     if "really_runs" not in request.node.name:
-        monkeypatch.setattr(stage, "prove", lambda entries: {})
+        monkeypatch.setattr(trial, "prove", lambda entries: {})
     cli("install")
 
 
@@ -192,7 +192,7 @@ def test_repair_keeps_every_table_that_the_damage_missed(cli, folder):
     before = contents()
     assert all(before.values())
     with closing(sqlite3.connect(folder / "history.db")) as connection:
-        (page,) = connection.execute("SELECT rootpage FROM sqlite_master WHERE name = 'standing'").fetchone()
+        (page,) = connection.execute("SELECT rootpage FROM sqlite_master WHERE name = 'statuses'").fetchone()
     with (folder / "history.db").open("r+b") as file:
         file.seek((page - 1) * 4096)
         file.write(b"\xff" * 4096)

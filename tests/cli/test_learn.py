@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from hotstove.base import paths
-from tests.curation import samples
-from tests.curation.samples import correction, mistake, revert, texts
+from tests.features.capture import samples
+from tests.features.capture.samples import correction, mistake, revert, texts
 from tests.support import Transcript, git, stored_text
 from tests.terminal import at_terminal
 

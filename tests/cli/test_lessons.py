@@ -9,7 +9,7 @@ import pytest
 
 from hotstove import __version__
 from hotstove.base import paths
-from hotstove.store import lessons
+from hotstove.core import editing, repository
 from tests.support import git, stored_text
 
 ADD = ("add", "--lesson", "Pull first.", "--on", "post-tool", "--evidence", "pr:1")
@@ -122,11 +122,11 @@ def test_an_id_may_be_typed_in_any_case(cli, add):
 
 def test_the_last_decision_holds_though_the_clock_was_set_back(add, store):
     id = add("Pull first.")
-    lessons.forget(store, id, now=300)
-    lessons.restore(store, id, now=200)
-    assert not lessons.forgotten(store)
-    lessons.forget(store, id, now=100)
-    assert lessons.restore(store, id, now=0).lesson == "Pull first."
+    editing.forget(store, id, now=300)
+    editing.restore(store, id, now=200)
+    assert not repository.forgotten(store)
+    editing.forget(store, id, now=100)
+    assert editing.restore(store, id, now=0).text == "Pull first."
 
 
 def test_forget_and_restore(cli, add):
@@ -135,7 +135,8 @@ def test_forget_and_restore(cli, add):
     cli("forget", id)
     assert cli("list", "--json").json == []
     assert f"hotstove restore {id}" in cli("show", id, code=1).stderr
-    assert cli("list", "--forgotten", "--json").json == [before]
+    [gone] = cli("list", "--forgotten", "--json").json
+    assert gone == before | {"status": "forgotten", "reason": gone["reason"]}
     cli("restore", id)
     assert cli("show", id).json == before
     cli("restore", id, code=1)

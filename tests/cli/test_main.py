@@ -3,6 +3,7 @@ import re
 import subprocess
 from pathlib import Path
 
+from hotstove.cli.main import command_modules
 from tests.cli import reference
 from tests.support import HOTSTOVE
 
@@ -11,9 +12,12 @@ ROOT = Path(__file__).parents[2]
 
 def test_help_leads_with_the_daily_commands_and_places_every_other(cli):
     text = cli("--help").stdout
-    listed = re.findall(r"^  ([a-z]+)  ", text, re.MULTILINE)
-    assert listed[:8] == ["install", "learn", "add", "list", "why", "forget", "status", "doctor"]
-    assert "More:" not in text
+    daily, _, rest = text.partition("More commands")
+    listed = re.findall(r"^  ([a-z]+)  ", daily, re.MULTILINE)
+    assert listed[:7] == ["install", "learn", "add", "list", "why", "forget", "review"]
+    assert listed[-3:] == ["status", "serve", "doctor"]
+    assert set(listed) | set(re.findall(r"[a-z]+", rest)) >= command_modules().keys()
+    assert "Other" not in rest
     assert "..." not in text.partition("Daily commands")[2]
 
 

@@ -1,9 +1,9 @@
 import pytest
 
-from hotstove.model.finding import Finding
-from hotstove.store import findings
-from tests.curation import samples
-from tests.curation.samples import texts
+from hotstove.core import tables
+from hotstove.core.finding import Finding, pattern_id
+from tests.features.capture import samples
+from tests.features.capture.samples import texts
 from tests.terminal import at_terminal
 
 
@@ -20,9 +20,9 @@ def contradiction(store, add):
     sides = [add("Rebase before merging."), add("Never rebase before merging.")]
     names = dict.fromkeys(["detector", "id", "key", "type", "subject", "pattern", "lesson"], "contradiction")
     finding = Finding(**names, score=0.5, detail={"lessons": sides})
-    findings.add(store, [finding])
-    findings.mark(store, [findings.pattern_id(finding)], "queued")
-    return findings.pattern_id(finding), *sides
+    tables.add_findings(store, [finding])
+    tables.mark_patterns(store, [pattern_id(finding)], "queued")
+    return pattern_id(finding), *sides
 
 
 def test_without_a_terminal_it_lists(cli, queued):

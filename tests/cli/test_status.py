@@ -6,11 +6,11 @@ import pytest
 from rich.cells import cell_len
 
 from hotstove.base.text import printable
-from hotstove.clients import reader
-from hotstove.outcomes import runs
-from hotstove.pipeline.digest import digest
+from hotstove.clients import history
+from hotstove.features.outcomes import runs
+from hotstove.learning.processing import process_events
+from tests.features.web import story
 from tests.support import Transcript
-from tests.web import story
 
 NOTE = "---\nkind: research-finding\ntopic: Keys\nconfidence: weak\n---\n" + "".join(
     f"## {name}\nSomething.\n" for name in ("FINDINGS", "INFERENCES", "GAPS", "RECOMMENDATION")
@@ -79,7 +79,9 @@ def test_a_busy_project_fits_one_screen(cli, store, add):
 def test_a_long_lesson_keeps_its_remedy(cli, store):
     error = "bash: line 1: docker-compose: command not found"
     session = Transcript(store.project.root).prompt("Start it.").bash("docker-compose up -d", error, 127)
-    digest(store, list(reader.events(str(session.bash("docker compose up -d").path))), time.time(), live=True)
+    process_events(
+        store, list(history.events(str(session.bash("docker compose up -d").path))), time.time(), live=True
+    )
     assert "\n  compose`.\n" in screen(cli)
 
 

@@ -5,7 +5,7 @@ import uuid
 from concurrent.futures import ThreadPoolExecutor
 
 from tests.client.driver import bash, tool
-from tests.curation import samples
+from tests.features.capture import samples
 from tests.support import git
 
 STREAM = ["--output-format", "stream-json", "--verbose"]

@@ -9,7 +9,6 @@ import json
 import os
 import re
 import shlex
-import shutil
 import signal
 import subprocess
 import sys
@@ -22,14 +21,13 @@ import click
 from click.testing import CliRunner
 from mcp import Client, StdioServerParameters
 
-from hotstove.base import paths
 from hotstove.cli.main import hotstove
 from tests.benchmarks.workload import new_project, throwaway_home
-from tests.fixtures.write import NOTE, REMOTE
-from tests.support import HOTSTOVE, HookRunner, git, mistake
+from tests.fixtures.stores import STORES, restore
+from tests.fixtures.write import NOTE
+from tests.support import HOTSTOVE, HookRunner, mistake
 
 RELEASED = Path(__file__).with_name("released.json")
-STORE = Path(__file__).parents[1] / "fixtures/store-1"
 
 # Run twice each, with and without --json. MINED and QUEUED stand for ids.
 READING = """
@@ -77,11 +75,7 @@ FILES = {
 
 
 def fill(project):
-    git(project, "remote", "add", "origin", REMOTE)
-    shutil.copytree(STORE / "state", paths.state_root(), dirs_exist_ok=True)
-    shutil.copytree(STORE / "data", paths.data_root(), dirs_exist_ok=True)
-    Path(paths.user_config()).parent.mkdir(parents=True)
-    shutil.copy(STORE / "config.json", paths.user_config())
+    restore(STORES[0], project)
     for name, text in FILES.items():
         (project / name).parent.mkdir(parents=True, exist_ok=True)
         (project / name).write_text(text)

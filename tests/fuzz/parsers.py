@@ -14,14 +14,16 @@ import atheris
 with atheris.instrument_imports(include=["hotstove", "hotstove_installers"]):
     from hotstove.base import globs, project, redact
     from hotstove.base.errors import HotstoveError
-    from hotstove.clients import reader
+    from hotstove.clients import history
     from hotstove.clients.codex import tools as codex_tools
-    from hotstove.detectors import arc, cli
-    from hotstove.memory import citations, front_matter
-    from hotstove.model.events import Call
-    from hotstove.prose import instructions, reports
+    from hotstove.common import front_matter
+    from hotstove.core.events import Call
+    from hotstove.core.storage import lesson_file
+    from hotstove.features.corrections import instructions
+    from hotstove.features.evidence import citations
+    from hotstove.features.workflows import scan_arc, scan_review
+    from hotstove.miner import detect_cli
     from hotstove.shell import commands
-    from hotstove.store import book
     from hotstove_installers import jsontext
 
 SEEDS = {
@@ -61,20 +63,23 @@ def shell(text):
     common = {"session": "s", "tool": "Bash", "kind": "shell", "cwd": "/p", "cwd_after": "/p"}
     for status in ("failed", "ok"):
         first = Call(id="1", turn="1", time=1, status=status, command=command, output=output, **common)
-        cli.detect([first, Call(id="2", turn="2", time=2, status="ok", command=fix, **common)], None)
+        detect_cli.detect([first, Call(id="2", turn="2", time=2, status="ok", command=fix, **common)], None)
 
 
 def lessons_file(text):
     with suppress(HotstoveError):
-        parsed = book.parse_book(text, "lessons.md")
-        assert book.parse_book(book.render_book(parsed), "lessons.md").lessons == parsed.lessons
+        parsed = lesson_file.parse_lesson_file(text, "lessons.md")
+        assert (
+            lesson_file.parse_lesson_file(lesson_file.render_lesson_file(parsed), "lessons.md").lessons
+            == parsed.lessons
+        )
 
 
 def transcript(text):
     with tempfile.NamedTemporaryFile() as file:
         file.write(text.encode())
         file.flush()
-        list(reader.events(file.name))
+        list(history.events(file.name))
 
 
 def settings(text):
@@ -96,12 +101,12 @@ def prose(text):
     for pattern in globs.expand_braces(text[:40]):
         globs.glob_matches(pattern, text[40:])
     instructions.instructions(text)
-    reports.recurrences({"a/TOME.md": text, "b/TOME.md": text})
-    arc.scan({"a/checkpoint.json": text})
+    scan_review.recurrences({"a/TOME.md": text, "b/TOME.md": text})
+    scan_arc.scan({"a/checkpoint.json": text})
     citations.citations(text, ["a.py"], "/p")
     codex_tools.patch_changes(text, "/p")
     with suppress(HotstoveError):
-        front_matter.split(text)
+        front_matter.split(text, "It")
 
 
 if __name__ == "__main__":

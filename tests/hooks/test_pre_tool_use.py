@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from hotstove.base import paths
-from hotstove_installers import stage
+from hotstove_installers import trial
 from tests.support import Transcript, git
 
 LESSON = "Use pnpm, not npm."
@@ -20,7 +20,7 @@ def guarded(cli, add):
 @pytest.fixture
 def installed(cli, home, monkeypatch):
     """Whether the guard hook is registered."""
-    monkeypatch.setattr(stage, "prove", lambda entries: {})
+    monkeypatch.setattr(trial, "prove", lambda entries: {})
     cli("install")
     return lambda: "PreToolUse" in json.loads((home / ".claude/settings.json").read_text())["hooks"]
 

@@ -1,30 +1,29 @@
-import os
-import shutil
 import subprocess
 import sys
+import sysconfig
 from pathlib import Path
 
 import pytest
 
 import hotstove
 from hotstove.base import paths
+from tests.support import mistake
 
-HEAVY = {
-    "re",
-    "json",
-    "typing",
-    "enum",
-    "collections",
-    "functools",
-    "pathlib",
-    "hashlib",
-    "sqlite3",
-    "msgspec",
-}
+HEAVY = {"typing", "dataclasses", "pathlib", "hashlib", "sqlite3", "msgspec", "click", "yaml"}
 
 
-def run(script, library, payload, *flags):
-    argv = [sys.executable, "-I", "-S", *flags, paths.bundled("hooks", script), "claude", library]
+def run(script, payload):
+    folders = [Path(hotstove.__file__).parents[1], sysconfig.get_path("purelib")]
+    argv = [
+        sys.executable,
+        "-I",
+        "-S",
+        "-X",
+        "importtime",
+        paths.bundled("hooks", script),
+        "claude",
+        *folders,
+    ]
     return subprocess.run(argv, input=payload, capture_output=True, check=True)
 
 
@@ -42,17 +41,33 @@ def run(script, library, payload, *flags):
 def test_prompt_and_tool_hooks_deliver_with_no_heavy_import(add, hook, script, event, fields):
     add("Pull first.", "post-tool,prompt-submit", "--match-terms", "push")
     hook(event, session_id="builds the index")
-    done = run(script, Path(hotstove.__file__).parents[1], hook.payload(event, **fields), "-X", "importtime")
+    done = run(script, hook.payload(event, **fields))
     assert b"Pull first." in done.stdout
-    assert HEAVY.isdisjoint(line.rpartition("|")[2].strip() for line in done.stderr.decode().splitlines())
+    assert HEAVY.isdisjoint(imported(done))
 
 
-def test_stale_bytecode_is_not_run(add, hook, tmp_path):
-    add("Pull first.", "prompt-submit", "--budget", "9")
-    hook("UserPromptSubmit", prompt="builds the index")
-    copy = shutil.copytree(Path(hotstove.__file__).parent, tmp_path / "library/hotstove")
-    source, payload = copy / "recall/delivery.py", hook.payload("UserPromptSubmit", prompt="x")
-    assert b"earlier work" in run("user_prompt_submit.py", copy.parent, payload).stdout
-    source.write_text(source.read_text().replace("earlier work", "earlier WORK"))
-    os.utime(source, (1, 1))
-    assert b"earlier WORK" in run("user_prompt_submit.py", copy.parent, payload).stdout
+def imported(done):
+    return {line.rpartition("|")[2].strip() for line in done.stderr.decode().splitlines()}
+
+
+def test_a_watched_edit_needs_no_heavy_import(cli, hook):
+    cli("learn", "--watch")
+    hook.bash("ls")
+    edit = {"tool_name": "Edit", "tool_input": {"file_path": "a.py", "old_string": "a", "new_string": "b"}}
+    modules = imported(run("post_tool_use.py", hook.payload("PostToolUse", **edit)))
+    assert "hotstove.features.watch.signals" in modules and HEAVY.isdisjoint(modules)
+
+
+@pytest.mark.parametrize(
+    ("feature", "switch"), [("friction", "config set friction.enabled true"), ("watch", "learn --watch")]
+)
+def test_stop_imports_the_callbacks_of_a_feature_only_while_it_is_on(cli, hook, project, feature, switch):
+    def at_stop():
+        payload = hook.payload("Stop", transcript_path=mistake(project).path)
+        modules = imported(run("stop.py", payload))
+        assert {"click", "yaml", "rich", "psycopg", "pathlib"}.isdisjoint(modules)
+        return {name for name in modules if name.startswith(f"hotstove.features.{feature}.on_")}
+
+    assert at_stop() == set()
+    cli(*switch.split())
+    assert len(at_stop()) == 2

@@ -11,8 +11,8 @@ def test_what_a_stop_does_not_reach_waits_for_the_next(cli, project, store, monk
     transcript = mistake(project)
     mistake(project, session=transcript.session, agent="a1").bash("ls")
     payload = {"hook_event_name": "Stop", "session_id": transcript.session}
-    moment = payloads.moment(payload | {"transcript_path": str(transcript.path)})
-    told = [stop.handle(store, moment, time.time()).message for _ in range(16)]
+    event = payloads.hook_event(payload | {"transcript_path": str(transcript.path)})
+    told = [stop.handle(store, event, time.time()).message for _ in range(16)]
     assert told[0] == "" and len([message for message in told if message]) == 1
     assert cli("learn", "--json").json["bytes_read"] == 0
     assert cli("learn", "--json").json["patterns"][0]["count"] == 2

@@ -1,12 +1,12 @@
 import pytest
 
-from hotstove_installers import stage
+from hotstove_installers import trial
 
 
 @pytest.fixture
 def unproved(monkeypatch):
     """For tests about the files alone: the proof would start a process for each event."""
-    monkeypatch.setattr(stage, "prove", lambda entries: {})
+    monkeypatch.setattr(trial, "prove", lambda entries: {})
 
 
 @pytest.fixture

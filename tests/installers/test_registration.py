@@ -8,7 +8,7 @@ import hypothesis
 import pytest
 from hypothesis import strategies as st
 
-from hotstove_installers import installation, launcher, targets, versions
+from hotstove_installers import installation, launcher, targets
 from hotstove_installers.plan import planning
 from tests.support import EVENTS, HOTSTOVE, git, stored_command
 
@@ -275,7 +275,7 @@ _documents = st.fixed_dictionaries({}, optional={"env": _values, "hooks": _hooks
 def test_install_then_uninstall_gives_back_the_same_bytes(
     settings, project, monkeypatch, document, indent, newline, bom, ascii_only
 ):
-    monkeypatch.setattr(versions, "claude_version", lambda: None)
+    monkeypatch.setattr("hotstove.clients.claude.install.SETUP.version", lambda: None)
     original = (bom + json.dumps(document, indent=indent, ensure_ascii=ascii_only) + "\n").replace(
         "\n", newline
     )

@@ -16,16 +16,17 @@ from tests.support import HOTSTOVE, HookRunner, Transcript, mistake
 
 WRITER = """
 import sys, time
-from hotstove.model.lesson import Trigger
-from hotstove.store import lessons, open_store
+from hotstove.core.lesson import Trigger
+from hotstove.core import editing
+from hotstove.core.storage.projects import open_store
 
 store = open_store(".")
 for number in range(10_000):
-    lesson = lessons.new_lesson(f"{sys.argv[1]} {number}", Trigger(on=["post-tool"]))
-    lessons.add(store, lesson, time.time())
+    lesson = editing.new_lesson(f"{sys.argv[1]} {number}", Trigger(on=["post-tool"]))
+    editing.add(store, lesson, time.time())
     store.history.put("last", lesson.id)
     if number % 3 == 2:
-        lessons.forget(store, lesson.id, time.time())
+        editing.forget(store, lesson.id, time.time())
     print("forgot" if number % 3 == 2 else "added", lesson.id, flush=True)
 """
 

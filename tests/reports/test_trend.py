@@ -1,6 +1,6 @@
 import pytest
 
-from hotstove.reports.effect import Week
+from hotstove.miner.effect import Week
 from hotstove.reports.trend import Trend, trend
 
 

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from hotstove.miner.shell.failure import assess
 from hotstove.shell.commands import invocations, mentioned_paths, spoken_text
-from hotstove.shell.failure import assess
 from hotstove.shell.steps import steps
 
 SHELLISH = st.lists(

@@ -1,11 +1,26 @@
-"""Finding the modules of a package, so that adding one takes no registration."""
+"""Finding the modules of a package, so that adding one needs no registration."""
 
-import importlib
 import os
+from types import ModuleType
+
+_LIBRARY = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
+
+
+def folder_of(package: str) -> str:
+    return os.path.join(_LIBRARY, *package.split("."))
 
 
 def module_names(package: str) -> list[str]:
-    # pkgutil would do this, at the price of importing inspect in the Stop hook.
-    folder = importlib.import_module(package).__path__[0]
-    entries = (entry for entry in os.listdir(folder) if not entry.startswith(("_", ".")))
+    """Its modules and subfolders. Nothing is imported; pkgutil alone would cost a hook `inspect`."""
+    entries = (entry for entry in os.listdir(folder_of(package)) if not entry.startswith(("_", ".")))
     return sorted(entry.removesuffix(".py") for entry in entries if entry.endswith(".py") or "." not in entry)
+
+
+def package_names(package: str) -> list[str]:
+    """A folder that holds only the bytecode of a deleted package is none."""
+    folder = folder_of(package)
+    return [name for name in module_names(package) if os.path.isfile(f"{folder}/{name}/__init__.py")]
+
+
+def load(module: str) -> ModuleType:
+    return __import__(module, fromlist=["__name__"])

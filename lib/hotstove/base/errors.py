@@ -21,3 +21,7 @@ class Unavailable(HotstoveError):
 
     def __init__(self, cause: str, remedy: str) -> None:
         super().__init__(f"Storage is unavailable: {cause}", remedy)
+
+
+class MigrationPending(Unavailable):
+    """history.db is not yet in the current format. The lesson files can still be read."""

@@ -1,21 +1,15 @@
 """The record of what went wrong in hooks, so that failing open is not failing unseen."""
 
-from __future__ import annotations
-
 import os
 import time
 
 from hotstove import __version__
-from hotstove.base import quickjson
 from hotstove.base.errors import HotstoveError, Unavailable
 from hotstove.base.folder import Folder
+from hotstove.base.json_lines import JsonObject, dump_line, load_lines
 from hotstove.base.limits import KB
 from hotstove.base.paths import state_root
 from hotstove.base.redact import scrub_all
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
 
 LOG = "faults.jsonl"
 _OLDER_LOG = "faults.1.jsonl"
@@ -36,17 +30,17 @@ def log(where: str, error: BaseException) -> None:
     }
     folder = Folder(state_root())
     try:
-        folder.append(LOG, quickjson.dumps(scrub_all(fault)).encode() + b"\n")
+        folder.append(LOG, dump_line(scrub_all(fault)))
         if os.lstat(folder.file(LOG)).st_size > _LOG_BYTES:
             folder.rename(LOG, _OLDER_LOG)
     except (Unavailable, OSError):
         pass  # Nowhere is left to say it. `doctor` tries the store for itself.
 
 
-def read() -> list[dict[str, Any]]:
+def read() -> list[JsonObject]:
     """Oldest first."""
     folder = Folder(state_root())
-    return quickjson.load_lines(folder.read(_OLDER_LOG)) + quickjson.load_lines(folder.read(LOG))
+    return load_lines(folder.read(_OLDER_LOG)) + load_lines(folder.read(LOG))
 
 
 class Isolated:

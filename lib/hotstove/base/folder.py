@@ -7,20 +7,18 @@ A sandboxed agent may be granted the store, and hooks run outside the sandbox. S
 from __future__ import annotations
 
 import errno
+import fcntl
 import os
 import stat
 import time
+from io import BufferedReader
 
 from hotstove.base.errors import Unavailable
 from hotstove.base.limits import FILE_BYTES, MB
 from hotstove.base.paths import state_root
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import BinaryIO
-
 _BEGAN, _BEGAN_CPU = time.monotonic(), time.process_time()
-_STRETCHED_SECONDS = 2.5
+_LONGEST_WAIT = 2.5
 
 
 class Folder:
@@ -47,7 +45,7 @@ class Folder:
         except FileNotFoundError:
             return []
 
-    def open(self, name: str) -> BinaryIO | None:
+    def open(self, name: str) -> BufferedReader | None:
         """For reading; None if there is no such file."""
         try:
             return open(self.descriptor(name, os.O_RDONLY), "rb")
@@ -128,8 +126,8 @@ class Folder:
 class Lock:
     """An exclusive lock between processes, which one holder may take again."""
 
-    def __init__(self, folder: Folder, name: str, patience: float) -> None:
-        self._folder, self._name, self._patience = folder, name, patience
+    def __init__(self, folder: Folder, name: str, timeout: float) -> None:
+        self._folder, self._name, self._timeout = folder, name, timeout
         self._depth = self._descriptor = 0
 
     def __enter__(self) -> None:
@@ -143,10 +141,8 @@ class Lock:
             os.close(self._descriptor)
 
     def _acquire(self) -> int:
-        import fcntl
-
         descriptor = self._folder.descriptor(self._name, os.O_RDWR | os.O_CREAT)
-        give_up = time.monotonic() + stretched(self._patience)
+        give_up = time.monotonic() + allowing_for_load(self._timeout)
         while True:
             try:
                 fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
@@ -193,13 +189,13 @@ class _Inside:
         return current
 
 
-def stretched(patience: float) -> float:
+def allowing_for_load(timeout: float) -> float:
     """Longer on a machine so busy that this process has been kept waiting, since a lock's holder is too.
 
     On a quiet one, a lock that stays held is held by a stopped process, and waiting is no use.
     """
     slowdown = (time.monotonic() - _BEGAN) / max(time.process_time() - _BEGAN_CPU, 0.001)
-    return max(patience, min(patience * slowdown, _STRETCHED_SECONDS))
+    return max(timeout, min(timeout * slowdown, _LONGEST_WAIT))
 
 
 def explain(error: OSError, path: str) -> Unavailable:

@@ -1,4 +1,6 @@
-"""Path patterns as .gitignore reads them, without `re`."""
+"""Path patterns as .gitignore reads them."""
+
+from fnmatch import fnmatchcase
 
 
 def expand_braces(pattern: str) -> list[str]:
@@ -30,19 +32,5 @@ def glob_matches(pattern: str, path: str) -> bool:
 
 
 def _name_matches(pattern: str, name: str) -> bool:
-    if pattern == name:
-        return True
-    if "[" in pattern or "?" in pattern:
-        from fnmatch import fnmatchcase
-
-        return fnmatchcase(name, pattern)
-    first, *others = pattern.split("*")
-    if not others or not name.startswith(first):
-        return False
-    at = len(first)
-    for piece in others[:-1]:
-        at = name.find(piece, at)
-        if at < 0:
-            return False
-        at += len(piece)
-    return name.endswith(others[-1], at)
+    """`[id]` is also the name of a folder in some frameworks."""
+    return pattern == name or fnmatchcase(name, pattern)

@@ -1,4 +1,6 @@
-"""Small operations on text, without `re`: importing it would double a tool hook's own time."""
+"""Small operations on text."""
+
+import unicodedata
 
 _CONTROLS = dict.fromkeys([*range(9), *range(11, 32), *range(127, 160), 0x2028, 0x2029], " ")
 # Overrides of direction, and tag characters, which a model reads and a terminal does not show.
@@ -35,8 +37,6 @@ def fold(text: str) -> str:
     """The form in which text is compared: one case, one Unicode spelling."""
     if text.isascii():
         return text.lower()
-    import unicodedata
-
     # Case folding turns a dotted capital I into "i" and a stray dot.
     return unicodedata.normalize("NFKC", text).casefold().replace("i\u0307", "i")
 
@@ -50,8 +50,6 @@ def in_word(char: str) -> bool:
     """Whether a character is part of a word in a script that has spaces."""
     if char.isascii():
         return char.isalnum()
-    import unicodedata
-
     return unicodedata.category(char)[0] in "LNM" and not is_unspaced(char)
 
 

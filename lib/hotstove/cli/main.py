@@ -1,47 +1,58 @@
-"""The `hotstove` command. Each subcommand is a file of commands/, imported only when it is used."""
+"""The `hotstove` command. Each subcommand is a file in a commands/ folder, imported only when it is used."""
 
 import gc
 import os
 import sys
-from importlib import import_module
+from functools import cache
 
 import click
 
 from hotstove import __version__
-from hotstove.base.discovery import module_names
+from hotstove.base.discovery import load, module_names
 from hotstove.base.errors import HotstoveError
 from hotstove.base.text import printable
+from hotstove.core import extensions
 
-_COMMANDS = "hotstove.cli.commands"
-SECTIONS = {
-    "Daily commands": "install learn add list why forget status doctor",
-    "Lessons": "show edit restore review capture probe remember guard unguard replay",
-    "Memory": "search memory reflect knowledge evidence profile",
-    "Agents": "friction signal approvals outcomes skills optimize",
-    "Sharing": "export import harvest maintain sync",
-    "Other ways in": "serve mcp",
-    "Set-up": "config demo uninstall",
-}
+# Those that exist lead --help, in this order. Any other command names its own SECTION.
+DAILY = ("install", "learn", "add", "list", "why", "forget", "review", "cure", "status", "serve", "doctor")
+
+
+@cache
+def command_modules() -> dict[str, str]:
+    """By command. A file whose name would be a keyword or builtin ends in an underscore."""
+    packages = [f"{extensions.owners()[owner]}.commands" for owner in extensions.having("commands")]
+    return {
+        file.rstrip("_"): f"{package}.{file}"
+        for package in ("hotstove.cli.commands", *packages)
+        for file in module_names(package)
+    }
+
+
+@cache
+def load_command(name: str) -> click.Command:
+    command: click.Command = load(command_modules()[name]).command
+    for feature in extensions.modules(f"extend_{name}"):
+        feature.extend(command)
+    return command
 
 
 class Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [name.rstrip("_") for name in module_names(_COMMANDS)]
+        return sorted(command_modules())
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        # A file whose name would be a keyword or builtin ends in an underscore.
-        names = [name for name in module_names(_COMMANDS) if name.rstrip("_") == cmd_name]
-        return import_module(f"{_COMMANDS}.{names[0]}").command if names else None
+        return load_command(cmd_name) if cmd_name in command_modules() else None
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        unplaced = set(self.list_commands(ctx)) - set(" ".join(SECTIONS.values()).split())
-        for title, names in (SECTIONS | {"More": " ".join(sorted(unplaced))}).items():
-            commands = {name: command for name in names.split() if (command := self.get_command(ctx, name))}
-            if commands:
-                with formatter.section(title):
-                    formatter.write_dl(
-                        [(f"{name:10}", each.get_short_help_str(66)) for name, each in commands.items()]
-                    )
+        daily = [name for name in DAILY if name in command_modules()]
+        with formatter.section("Daily commands"):
+            formatter.write_dl([(f"{name:10}", load_command(name).get_short_help_str(66)) for name in daily])
+        sections: dict[str, list[str]] = {}
+        for name, module in sorted(command_modules().items()):
+            if name not in daily:
+                sections.setdefault(getattr(load(module), "SECTION", "Other"), []).append(name)
+        with formatter.section("More commands, each with its own --help"):
+            formatter.write_dl([(f"{title:10}", ", ".join(sections[title])) for title in sorted(sections)])
 
     def invoke(self, ctx: click.Context) -> object:
         """The error boundary of every command."""

@@ -8,10 +8,11 @@ import click
 
 from hotstove.base.project import find_project
 from hotstove.cli.output import warn
-from hotstove.model.lesson import EVENTS, EVIDENCE_KINDS, Lesson, Trigger
-from hotstove.model.trigger import build_trigger, never_fires
-from hotstove.store import Store, open_store
-from hotstove.store.plugins import Plugin, read_plugin
+from hotstove.core.lesson import EVENTS, EVIDENCE_KINDS, Lesson, Trigger
+from hotstove.core.plugins import Plugin, read_plugin
+from hotstove.core.storage.projects import open_store
+from hotstove.core.storage.store import Store
+from hotstove.core.trigger import build_trigger, never_fires
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -47,7 +48,7 @@ def together(*options: Callable[[Any], Any]) -> Callable[[F], F]:
 
 # The command takes these as `**trigger`, and hands that to `trigger_from`.
 trigger_options = together(
-    click.option("--on", multiple=True, metavar="EVENT", help=f"When to say it: {', '.join(EVENTS)}."),
+    click.option("--on", multiple=True, metavar="EVENT", help=f"When to show it: {', '.join(EVENTS)}."),
     click.option("--match-terms", multiple=True, metavar="TEXT", help="Only if the prompt or call has TEXT."),
     click.option("--match-commands", multiple=True, metavar="PREFIX", help="Only if a command begins so."),
     click.option(
@@ -71,6 +72,11 @@ def trigger_from(given: dict[str, Any], base: Trigger | None = None) -> Trigger:
 def warn_if_trigger_stays(stored: Lesson, given: Trigger, outcome: str) -> None:
     if outcome != "added" and stored.trigger != given:
         warn(f"Its trigger stays as it was; `hotstove edit {stored.id}` changes that.")
+
+
+def warn_if_inactive(lesson: Lesson) -> None:
+    if lesson.status != "active":
+        warn(f"It is {lesson.status}, and so is not shown. {lesson.reason}")
 
 
 def current_store(directory: str | None = None) -> Store:

@@ -5,7 +5,7 @@ import click
 from hotstove.base.errors import HotstoveError, Unavailable
 from hotstove.cli.options import current_store
 from hotstove.cli.output import warn
-from hotstove.memory import names, profiles
+from hotstove.common import names
 
 
 def _as_stored(context: click.Context, _: click.Parameter, name: str | None) -> str | None:
@@ -13,7 +13,7 @@ def _as_stored(context: click.Context, _: click.Parameter, name: str | None) -> 
     if not name or context.resilient_parsing:
         return None
     try:
-        return profiles.find(current_store(), name).name
+        return names.stored_profile(current_store(), name)
     except Unavailable:
         raise
     except HotstoveError as error:

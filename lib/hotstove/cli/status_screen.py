@@ -9,12 +9,11 @@ from rich.console import Console, Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from hotstove.base.text import clip, counted, one_line
-from hotstove.reports.status import Mistake, Status
+from hotstove.base.text import counted, one_line
+from hotstove.reports.status import Mistake, ProjectStatus
 from hotstove.reports.trend import per_hundred
 
 _BARS = "▁▂▃▄▅▆▇█"
-_ARROWS = {"up": " ↑", "down": " ↓"}
 _COLOURS = {"falling": "green", "rising": "red", "unclear": ""}
 _HEIGHT = 24
 _WIDEST = 120
@@ -25,7 +24,7 @@ Row = tuple[str, Text]
 class _Room(NamedTuple):
     mistakes: int
     lines: int  # For each mistake. Its remedy comes last, so one line often loses it.
-    roles: int
+    part_lines: int  # For each row of a feature.
 
 
 _ROOMS = [
@@ -33,7 +32,7 @@ _ROOMS = [
 ]
 
 
-def show(status: Status, now: float) -> None:
+def show(status: ProjectStatus, now: float) -> None:
     console = Console(highlight=False)
     console.width = min(console.width, _WIDEST)
     height = max(console.height, _HEIGHT) if console.is_terminal else _HEIGHT
@@ -45,7 +44,7 @@ def show(status: Status, now: float) -> None:
     click.echo("\n".join(line.rstrip() for line in lines))
 
 
-def _blocks(console: Console, status: Status, now: float, room: _Room) -> Iterator[RenderableType]:
+def _blocks(console: Console, status: ProjectStatus, now: float, room: _Room) -> Iterator[RenderableType]:
     only = f"; showing only {status.only_profile}" if status.only_profile else ""
     title = f"{status.project} (profile: {status.profile or 'none'}{only})"
     yield _labelled([("Project", Text(one_line(title), overflow="fold"))])
@@ -56,7 +55,7 @@ def _blocks(console: Console, status: Status, now: float, room: _Room) -> Iterat
         yield _labelled([*_learning(status)])
         if status.top_mistakes:
             yield from ("", _mistakes(console, status.top_mistakes[: room.mistakes], room.lines), "")
-        yield _labelled([*_memory(status, room.roles)])
+        yield _labelled([*_features(status, room.part_lines)])
     yield _labelled([*_health(status, now)])
     if status.next_steps:
         steps = [Text.assemble((f"{each.command:18}", "cyan"), each.purpose) for each in status.next_steps]
@@ -78,7 +77,7 @@ def _line(text: str, style: str = "") -> Text:
     return Text(one_line(text), style, no_wrap=True, overflow="ellipsis")
 
 
-def _learning(status: Status) -> Iterator[Row]:
+def _learning(status: ProjectStatus) -> Iterator[Row]:
     levels = ", ".join(f"{count:,} {level}" for level, count in status.lessons.items() if level != "total")
     yield (
         "Lessons",
@@ -92,7 +91,7 @@ def _learning(status: Status) -> Iterator[Row]:
     yield from _repeats(status)
 
 
-def _repeats(status: Status) -> Iterator[Row]:
+def _repeats(status: ProjectStatus) -> Iterator[Row]:
     if not (weeks := status.weeks):
         yield "Repeats", _line("no shell calls seen yet", "dim")
         return
@@ -134,25 +133,17 @@ def _hanging(console: Console, text: str, width: int, lines: int) -> Text:
     return Text("\n  ".join(filter(None, [*shown, rest])), no_wrap=True, overflow="ellipsis")
 
 
-def _memory(status: Status, roles: int) -> Iterator[Row]:
-    seen, notes, gaps, none = status.observations, status.research_notes, status.gaps, _line("none", "dim")
-    yield "Observations", _line(f"{seen.last_24_hours:,} in the last 24 hours, {seen.total:,} in all")
-    expired = f", {notes.expired} expired" if notes.expired else ""
-    yield "Research", _line(counted(notes.total, "note") + expired) if notes.total else none
-    for at, role in enumerate(status.outcomes[:roles]):
-        rate = "success unknown" if role.success_rate is None else f"{role.success_rate:.0%} success"
-        more = len(status.outcomes) - roles if at == roles - 1 else 0
-        text = (
-            f"{clip(role.role, 24)}: {counted(role.runs, 'run')}, {rate}{_ARROWS.get(role.trend or '', '')}"
-        )
-        yield "" if at else "Outcomes", _line(text + (f" (and {counted(more, 'more role')})" if more else ""))
-    if not status.outcomes:
-        yield "Outcomes", none
-    asked = f"{gaps.total:,} unanswered: {gaps.most_asked[0].question}" if gaps.total else ""
-    yield "Gaps", _line(asked) if asked else none
+def _features(status: ProjectStatus, most: int) -> Iterator[Row]:
+    for row in (row for part in status.parts for row in part.rows):
+        lines = row.lines[:most]
+        if more := len(row.lines) - len(lines):
+            lines[-1] += f" (and {counted(more, f'more {row.noun}')})"
+        yield from (("" if at else row.label, _line(line)) for at, line in enumerate(lines))
+        if not lines:
+            yield row.label, _line("none", "dim")
 
 
-def _health(status: Status, now: float) -> Iterator[Row]:
+def _health(status: ProjectStatus, now: float) -> Iterator[Row]:
     last_run = max((hook.last_run or 0 for hook in status.hooks.hooks), default=0)
     if not status.enabled:
         yield "Hooks", _line("switched off, by learn.enabled or HOTSTOVE=off", "yellow")

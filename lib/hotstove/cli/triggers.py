@@ -7,7 +7,7 @@ import click
 
 from hotstove.base.errors import UsageError
 from hotstove.cli.options import trigger_from, trigger_options
-from hotstove.model.lesson import Trigger
+from hotstove.core.lesson import Trigger
 
 
 def describe(trigger: Trigger) -> str:

@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from hotstove.base.errors import HotstoveError
 from hotstove.base.redact import scrub
 from hotstove.cli.output import say
-from hotstove.model.lesson import Lesson
-from hotstove.store import entry
+from hotstove.core.lesson import Lesson
+from hotstove.core.storage import lesson_entry
 
 
 @contextmanager
@@ -15,5 +15,5 @@ def shown_if_unsaved(lesson: Lesson) -> Iterator[None]:
     try:
         yield
     except HotstoveError:
-        say(f"unavailable: this lesson was not saved.\n\n{scrub(entry.render(lesson, [])).rstrip()}")
+        say(f"unavailable: this lesson was not saved.\n\n{scrub(lesson_entry.render(lesson, [])).rstrip()}")
         raise

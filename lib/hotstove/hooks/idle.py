@@ -10,20 +10,20 @@ import os
 from hotstove.base import paths
 from hotstove.base.folder import Folder
 from hotstove.base.project import find_project
-from hotstove.hooks.boundary import project_directory
-from hotstove.recall.index import sources
-from hotstove.store import Store
+from hotstove.clients import project_directory
+from hotstove.core.recall.index import sources
+from hotstove.core.storage.files import StoreFiles
 
 IDLE = "idle"
 _MARKER = ".marker"
 _CLOCK_SLACK = 0.02  # File times come from a clock that lags by a tick or two.
 
 
-def mark(store: Store, client: str, began: float) -> None:
+def mark(files: StoreFiles, client: str, began: float) -> None:
     """`began` is a time from before the index was checked."""
     directory = project_directory(client) or os.environ.get("PWD", "")
     parts = [part for part in directory.split("/") if part]
-    project = store.project
+    project = files.project
     if (
         not directory.startswith("/")
         or {".", ".."} & set(parts)
@@ -32,8 +32,8 @@ def mark(store: Store, client: str, began: float) -> None:
         return
     identity = os.path.join(project.common_dir, "config") if project.common_dir else f"{project.root}/.git"
     # The folders show a file that was replaced by an older one.
-    folders = [store.folder.path, os.path.dirname(paths.user_config())]
-    watched = [*sources(store), *folders, identity, os.path.join(paths.data_root(), "hook.sh")]
+    folders = [files.folder.path, os.path.dirname(paths.user_config())]
+    watched = [*sources(files), *folders, identity, os.path.join(paths.data_root(), "hook.sh")]
     if any("\n" in path for path in watched):
         return
     home = os.environ.get("HOME", "").rstrip("/")

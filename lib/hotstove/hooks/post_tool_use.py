@@ -1,23 +1,18 @@
-"""Lessons that a tool call, or its failure, calls for; and edits, while a session is watched."""
+"""Lessons that a tool call, or its failure, calls for; and the features' `on_tool`."""
 
-from hotstove.model.moment import POST_TOOL, Answer, Moment
-from hotstove.recall.delivery import as_context, deliver
-from hotstove.recall.index import load_index
-from hotstove.store import Store
+from hotstove.core.hook_event import POST_TOOL, HookEvent, HookReply
+from hotstove.core.recall.index import load_index
+from hotstove.core.storage.files import StoreFiles
+from hotstove.hooks import frequent
 
 
-def handle(store: Store, moment: Moment, now: float) -> Answer | None:
-    if moment.event != POST_TOOL:
+def handle(files: StoreFiles, event: HookEvent, now: float) -> HookReply | None:
+    if event.name != POST_TOOL:
         return None
-    index = load_index(store)
-    if index.watched and index.settings["learn.enabled"]:
-        from hotstove.base.faults import Isolated
-        from hotstove.watch.recording import record
+    index = load_index(files)
+    has_callbacks = index.callbacks["on_tool"] and index.settings["learn.enabled"]
+    if not (has_callbacks or index.families(POST_TOOL) or index.problem):
+        from hotstove.hooks import idle  # Seldom needed: the shell then skips this hook.
 
-        with Isolated("watch"):
-            record(store, moment, index.settings, now)
-    elif not index.families(POST_TOOL):
-        from hotstove.hooks import idle
-
-        idle.mark(store, moment.client, now)
-    return Answer(as_context(deliver(store, index, moment, now)))
+        idle.mark(files, event.client, now)
+    return frequent.reply(files, index, "on_tool", event, now)

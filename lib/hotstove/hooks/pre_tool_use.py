@@ -4,41 +4,53 @@ Neither guards nor settings come from the trigger index, which a sandboxed agent
 """
 
 from hotstove.base.fnv import fnv1a
-from hotstove.model.moment import PRE_TOOL, Answer, Moment
-from hotstove.recall.facts import Facts
-from hotstove.recall.guarding import stops
-from hotstove.store import Store, guards
+from hotstove.core import guards
+from hotstove.core.hook_event import PRE_TOOL, HookEvent, HookReply
+from hotstove.core.recall import delivery
+from hotstove.core.recall.context import Entry, MatchContext
+from hotstove.core.recall.matching import failing, has_failing_form
+from hotstove.core.storage.files import StoreFiles
+from hotstove.core.storage.session_log import SessionLog
+from hotstove.miner.recall import RULES
 
 _TOPIC = "guarded"
 _HEADING = "A hotstove guard stopped this call once. Follow the lesson, or repeat the call if you do mean it."
 
 
-def handle(store: Store, moment: Moment, now: float) -> Answer | None:
-    if moment.event != PRE_TOOL or not moment.session:
+def handle(files: StoreFiles, event: HookEvent, now: float) -> HookReply | None:
+    if event.name != PRE_TOOL or not event.session:
         return None
-    facts = Facts(moment, store.project.root)
-    due = [guard for guard in guards.read(store).values() if stops(guard, facts)]
-    if not due or not store.config.learn.enabled:
+    context = MatchContext(event, files.project.root, RULES)
+    due = [guard for guard in guards.read(files).values() if _stops(guard, context)]
+    if not due:
         return None
-    from hotstove.recall import delivery
-    from hotstove.store.journal import Journal
+    from hotstove.core.storage.store import Store  # Heavy, and seldom needed.
 
-    call = fnv1a(f"{moment.tool} {moment.command or moment.text}")
-    journal = Journal(store, moment.session, _TOPIC)
-    with journal.lock:
+    learn = Store.of(files).config.learn
+    if not learn.enabled:
+        return None
+    call = fnv1a(f"{event.tool} {event.command or event.text}")
+    log = SessionLog(files, event.session, _TOPIC)
+    with log.lock:
         compactions = [
-            row for row in Journal(store, moment.session, delivery.TOPIC).rows() if "compacted" in row
+            row for row in SessionLog(files, event.session, delivery.TOPIC).rows() if "compacted" in row
         ]
         rows = delivery.in_context(
-            sorted(journal.rows() + compactions, key=lambda row: row.get("time", 0)), moment.agent
+            sorted(log.rows() + compactions, key=lambda row: row.get("time", 0)), event.agent
         )
         if any(row.get("call") == call for row in rows):
             return None
         spent = [row.get("lesson") for row in rows]
-        chosen = [guard for guard in due if guard["id"] not in spent][: store.config.learn.max_inject]
+        chosen = [guard for guard in due if guard["id"] not in spent][: learn.max_inject]
         if not chosen:
             return None
         # Recorded before it is said: a denial that is not remembered would deny the retry too.
-        where = {"agent": moment.agent, "time": now, "call": call}
-        journal.append(*[where | {"lesson": guard["id"]} for guard in chosen])
-    return Answer(denial="\n".join([_HEADING, *[guard["text"] for guard in chosen]]))
+        where = {"agent": event.agent, "time": now, "call": call}
+        log.append(*[where | {"lesson": guard["id"]} for guard in chosen])
+    return HookReply(denial="\n".join([_HEADING, *[guard["text"] for guard in chosen]]))
+
+
+def _stops(guard: Entry, context: MatchContext) -> bool:
+    if any(failing(guard["match"], context)):
+        return False
+    return has_failing_form(guard["attempts"], context.event.command) if guard.get("attempts") else True

@@ -1,48 +1,44 @@
 """What a session, a subagent or a compacted conversation is told first."""
 
-from importlib import import_module
-
 from hotstove.base import faults
-from hotstove.base.discovery import module_names
 from hotstove.base.errors import Unavailable
 from hotstove.base.limits import OPENING_CHARS
-from hotstove.model.moment import SESSION_START, Answer, Moment
-from hotstove.recall.delivery import as_context, deliver
-from hotstove.recall.index import load_index
-from hotstove.recall.matching import TERM
-from hotstove.store import Store
+from hotstove.core import extensions
+from hotstove.core.hook_event import SESSION_START, HookEvent, HookReply, joined
+from hotstove.core.recall.delivery import as_context, deliver
+from hotstove.core.recall.index import load_index
+from hotstove.core.storage.files import StoreFiles
+from hotstove.core.storage.store import Store
+from hotstove.miner.recall import RULES
 
-_OPENERS = "hotstove.hooks.openers"
+_GAP = 2  # Characters between two replies.
 
 
-def handle(store: Store, moment: Moment, now: float) -> Answer | None:
-    index = load_index(store)
-    if moment.event != SESSION_START or not (
+def handle(files: StoreFiles, event: HookEvent, now: float) -> HookReply | None:
+    store = Store.of(files)
+    index = load_index(store, try_whole=True)
+    if event.name != SESSION_START or not (
         index.settings["learn.enabled"] and index.settings["learn.maxInject"]
     ):
         return None
-    answers: list[Answer] = []
-    moment.text = f"{store.project.label} {store.project.branch}"
+    notice = f"hotstove: {index.problem}" if index.problem and not event.agent else ""
+    replies = [HookReply(index.facts, notice)]
     try:
-        answers += _openings(store, moment, now)
-        if TERM in index.families(SESSION_START):
-            from hotstove.memory.observations import previous_summary
-
-            moment.text += " " + previous_summary(store, moment.session)
-    except Unavailable as error:  # Lessons need only the index, so they are still said.
+        _add_features(store, event, now, replies)
+    except Unavailable as error:  # Lessons need only the index, so they are still shown.
         faults.log("session_start", error)
-    # Last, so that a lesson is not spent on an answer that a fault then prevents.
-    contexts = [as_context(deliver(store, index, moment, now)), *(answer.context for answer in answers)]
-    messages = [answer.message for answer in answers]
-    return Answer("\n\n".join(filter(None, contexts)), "\n".join(filter(None, messages)))
+    event.text = " ".join([store.project.label, store.project.branch, *(each.topics for each in replies)])
+    # Last, so that a lesson's budget is not spent on a reply that a fault then prevents.
+    return joined([HookReply(as_context(deliver(store, index, event, RULES, now))), *replies])
 
 
-def _openings(store: Store, moment: Moment, now: float) -> list[Answer]:
-    answers, room = [], OPENING_CHARS
-    for name in module_names(_OPENERS):
-        with faults.Isolated(name):
-            answer = import_module(f"{_OPENERS}.{name}").opening(store, moment, now, room - 2)
-            if answer and 2 < (size := len(answer.context) + len(answer.message) + 2) <= room:
-                answers.append(answer)
-                room -= size
-    return answers
+def _add_features(store: Store, event: HookEvent, now: float, replies: list[HookReply]) -> None:
+    for owner, module in extensions.callbacks("on_start", extensions.switched_on("on_start", store)).items():
+        room = OPENING_CHARS - sum(size + _GAP for each in replies if (size := _size(each))) - _GAP
+        with faults.Isolated(owner):
+            if (reply := module.on_start(store, event, now, room)) and _size(reply) <= room:
+                replies.append(reply)
+
+
+def _size(reply: HookReply) -> int:
+    return len(reply.context) + len(reply.message)

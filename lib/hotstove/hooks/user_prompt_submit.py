@@ -1,12 +1,12 @@
-"""Lessons that a prompt calls for."""
+"""Lessons that a prompt calls for, and the features' `on_prompt`."""
 
-from hotstove.model.moment import PROMPT_SUBMIT, Answer, Moment
-from hotstove.recall.delivery import as_context, deliver
-from hotstove.recall.index import load_index
-from hotstove.store import Store
+from hotstove.core.hook_event import PROMPT_SUBMIT, HookEvent, HookReply
+from hotstove.core.recall.index import load_index
+from hotstove.core.storage.files import StoreFiles
+from hotstove.hooks import frequent
 
 
-def handle(store: Store, moment: Moment, now: float) -> Answer | None:
-    if moment.event != PROMPT_SUBMIT or not moment.human:
+def handle(files: StoreFiles, event: HookEvent, now: float) -> HookReply | None:
+    if event.name != PROMPT_SUBMIT or not event.human:
         return None
-    return Answer(as_context(deliver(store, load_index(store), moment, now)))
+    return frequent.reply(files, load_index(files), "on_prompt", event, now)

@@ -6,16 +6,16 @@ from collections.abc import Iterator
 from hotstove.base import paths
 from hotstove.base.errors import HotstoveError
 from hotstove.base.text import counted
+from hotstove.core import config
 from hotstove.reports.health import Check, failure
-from hotstove.store import config
-from hotstove_installers import launcher, mcp_server, registration, stage, targets, versions
+from hotstove_installers import launcher, mcp_server, registration, targets, trial
 from hotstove_installers.plan import Plan
 from hotstove_installers.registration import Entry
 from hotstove_installers.targets import Target
 
 
 def setup_checks(project: str) -> Iterator[Check]:
-    plan, version = Plan(), versions.claude_version()
+    plan = Plan()
     installed: dict[Target, dict[str, list[Entry]]] = {}
     checks = []
     for target in targets.in_force(project):
@@ -26,16 +26,15 @@ def setup_checks(project: str) -> Iterator[Check]:
             checks.append(failure("registration", error))
     for target in installed:
         try:
-            checks += [_registration(target, installed, project, version), *_mcp(plan, target)]
+            checks += [_registration(target, installed, project), *_mcp(plan, target)]
         except HotstoveError as error:
             checks.append(failure("registration", error))
     yield from checks or [
         Check("registration", "fail", "No client has hotstove's hooks here.", "Run `hotstove install`.")
     ]
-    if any(target.client == "claude" for target in installed) and (
-        file := registration.silenced_by(plan, project)
-    ):
-        yield Check("registration", "fail", f"{file} sets disableAllHooks.", "Remove that setting.")
+    for setup in dict.fromkeys(target.setup for target in installed):
+        if cause := registration.hooks_disabled(plan, setup, project):
+            yield Check("registration", "fail", f"{cause}.", "Remove that setting.")
     if installed:
         yield _interpreter(list(installed.values()))
     yield from _config(project)
@@ -45,8 +44,9 @@ def _registration(
     target: Target,
     installed: dict[Target, dict[str, list[Entry]]],
     project: str,
-    version: versions.Version | None,
 ) -> Check:
+    setup = target.setup
+    version = setup.version()
     present, wanted = installed[target], registration.wanted(target, project, version)
     file, remedy = target.hooks_file, f"Run `{targets.install_command(target.client, target.scope)}`."
     # In a shared file the opt-in entries may be a teammate's, or be left to this person's other scopes.
@@ -54,10 +54,10 @@ def _registration(
     anywhere = {event for other in installed if other.client == target.client for event in installed[other]}
     if missing := [event for event in wanted if event not in anywhere]:
         return Check("registration", "fail", f"{file} lacks {', '.join(missing)}.", remedy)
-    unknown = [event for event in present if target.client == "claude" and not versions.knows(version, event)]
+    unknown = [event for event in present if not setup.knows(version, event)]
     if version and unknown:
         detail = (
-            f"{file} names {', '.join(unknown)}, which Claude Code {versions.dotted(version)} does not know."
+            f"{file} names {', '.join(unknown)}, which {registration.named(setup, version)} does not know."
         )
         return Check("registration", "fail", detail, remedy)
     stale = [
@@ -67,16 +67,17 @@ def _registration(
     ]
     if stale:
         return Check("registration", "warn", f"{file} is out of date for {', '.join(stale)}.", remedy)
-    client = targets.CLIENTS[target.client]
     return Check(
-        "registration", "ok", f"{client}, {target.scope} scope: {counted(len(present), 'event')} in {file}"
+        "registration",
+        "ok",
+        f"{setup.title}, {target.scope} scope: {counted(len(present), 'event')} in {file}",
     )
 
 
 def _mcp(plan: Plan, target: Target) -> Iterator[Check]:
     command = mcp_server.installed(plan, target).get("command")
     if command and shutil.which(command):
-        yield Check("mcp", "ok", f"{targets.CLIENTS[target.client]} starts it with {command}")
+        yield Check("mcp", "ok", f"{target.setup.title} starts it with {command}")
     elif command:
         remedy = f"Run `{targets.install_command(target.client, target.scope)} --mcp`."
         yield Check("mcp", "fail", f"The MCP server's command, {command}, is missing.", remedy)
@@ -90,7 +91,7 @@ def _interpreter(registered: list[dict[str, list[Entry]]]) -> Check:
         found[0]["command"]: (event, found[0]) for each in registered for event, found in each.items()
     }
     for event, entry in by_command.values():
-        if problem := stage.prove({event: entry}).get(event, ""):
+        if problem := trial.prove({event: entry}).get(event, ""):
             return Check("interpreter", "fail", f"The {event} hook does not work: {problem}", remedy)
     return Check("interpreter", "ok", f"{launcher.needs()[0]} runs each stored command")
 
@@ -112,7 +113,7 @@ def _config(project: str) -> Iterator[Check]:
     ]
     checks = [Check("config", "warn", warning, "Correct or remove it.") for warning in warnings]
     checks += [
-        Check("config", "warn", f"{cause} No lesson is said.", remedy)
+        Check("config", "warn", f"{cause} No lesson is shown.", remedy)
         for off, cause, remedy in switches
         if off
     ]

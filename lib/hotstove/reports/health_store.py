@@ -1,33 +1,27 @@
 """Checks of a project's store."""
 
+import json
 import os
 from collections.abc import Iterator
 
-from hotstove.base import paths, quickjson
+from hotstove.base import paths
 from hotstove.base.errors import HotstoveError, Unavailable
 from hotstove.base.folder import Folder
 from hotstove.base.project import Project
 from hotstove.base.text import counted
-from hotstove.model.lesson import Lesson, from_sources
-from hotstove.outcomes import misses
-from hotstove.recall.guarding import is_current
-from hotstove.recall.index import INDEXES, index_name
+from hotstove.core import extensions, guards, repository
+from hotstove.core.lesson import Lesson, from_sources
+from hotstove.core.recall.guarding import is_current
+from hotstove.core.recall.index_file import INDEXES, index_name
+from hotstove.core.storage import damage, decisions
+from hotstove.core.storage.files import DECISIONS, project_folder
+from hotstove.core.storage.opening import check_root
+from hotstove.core.storage.projects import open_store
+from hotstove.core.storage.store import Store
 from hotstove.reports.health import Check, failure
-from hotstove.store import (
-    DECISIONS,
-    Store,
-    check_root,
-    damage,
-    decisions,
-    guards,
-    lessons,
-    open_store,
-    project_folder,
-)
-from hotstove.store.history import DATABASE
 from hotstove_installers import grants
 
-_PATIENCE = 1.0
+_TIMEOUT = 1.0
 _REPAIR = "Run `hotstove doctor --repair`."
 _RESAVE = "Save it as UTF-8. If it is corrupt, `hotstove doctor --repair` keeps the entries that can be read."
 
@@ -35,7 +29,7 @@ _RESAVE = "Save it as UTF-8. If it is corrupt, `hotstove doctor --repair` keeps 
 def examined_store(project: Project) -> Store:
     """Unlike `open_store`, this reads nothing yet, and never lists the folder among the user's projects."""
     check_root(project)
-    return Store(project, project_folder(project.key), _PATIENCE, listed=False)
+    return Store(project, project_folder(project.key), _TIMEOUT, listed=False)
 
 
 def store_checks(project: Project, now: float) -> Iterator[Check]:
@@ -58,7 +52,7 @@ def store_checks(project: Project, now: float) -> Iterator[Check]:
                 yield Check("store", "fail", str(found), remedy)
             return
         yield _write_trial(store)
-        open_store(project.root, _PATIENCE).close()  # Brings lessons along if the remote has changed.
+        open_store(project.root, _TIMEOUT).close()  # Brings lessons along if the remote has changed.
         yield from _contents(store, now)
     except HotstoveError as error:
         yield failure("store", error)
@@ -69,11 +63,15 @@ def store_checks(project: Project, now: float) -> Iterator[Check]:
 def _damage(store: Store) -> list[damage.Damage]:
     if misplaced := damage.misplaced(store):
         return misplaced
-    found = [*damage.broken_books(store).values(), damage.broken_history(store), damage.broken_guards(store)]
+    found = [
+        *damage.broken_lesson_files(store).values(),
+        damage.broken_history(store),
+        damage.broken_guards(store),
+    ]
     index = (store.folder / INDEXES).read(index_name(store)) or b""
     try:
         for line in index.splitlines():
-            quickjson.loads(line)
+            json.loads(line)
     except ValueError:
         found.append(damage.Damage(store.folder / INDEXES, index_name(store), "is corrupt"))
     return [each for each in found if each]
@@ -88,9 +86,8 @@ def _write_trial(store: Store) -> Check:
         folder.remove(name)
         if exists:
             with store.lock():
-                if store.folder.modified(DATABASE) is not None:
-                    with store.history.transaction() as connection:
-                        connection.execute("DELETE FROM notes WHERE 0")  # Fails on a read-only file.
+                if store.history.exists():
+                    store.history.try_writing()
     except Unavailable as error:
         return failure("write", error)
     granted = ", ".join(grant["client"] for grant in grants.in_force(store.project.root))
@@ -99,9 +96,9 @@ def _write_trial(store: Store) -> Check:
 
 
 def _contents(store: Store, now: float) -> Iterator[Check]:
-    listed, problems = lessons.survey(store, retired=True)
+    listed, problems = repository.with_problems(store, inactive=True)
     yield Check("store", "ok", f"{counted(len(listed), 'lesson')} in {store.folder.path}")
-    yield from (Check("lessons", "fail", problem, "Mend it in an editor.") for problem in problems)
+    yield from (Check("lessons", "fail", problem, "Fix it in an editor.") for problem in problems)
     yield from _sources(store, listed)
     lines = (store.folder.read(DECISIONS) or b"").split(b"\n")
     if unreadable := len([line for line in lines if line.strip()]) - len(decisions.read(store)):
@@ -109,8 +106,8 @@ def _contents(store: Store, now: float) -> Iterator[Check]:
         yield Check("store", "warn", detail, "If a forgotten lesson has come back, forget it again.")
     if skipped := store.history.get("skipped-lines", int):
         yield Check("transcripts", "ok", f"{counted(skipped, 'unreadable or oversized line')} skipped so far")
-    if missed := misses.notice(store, now):
-        yield Check("tool misses", "warn", missed)
+    for feature in extensions.modules("on_doctor"):
+        yield from feature.on_doctor(store, now)
     yield from _guards(store, {lesson.id: lesson for lesson in listed})
 
 

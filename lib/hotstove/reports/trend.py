@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from hotstove.reports.effect import Week
+from hotstove.miner.effect import Week
 
 _LEAST_CALLS = 50  # In each half.
 _Z = 2.58  # 99% rather than 95%, since repeats come in bursts within a session.

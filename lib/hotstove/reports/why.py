@@ -1,21 +1,20 @@
-"""Why a lesson is believed, and why it would or would not speak."""
+"""Why a lesson is believed, and why it would or would not be shown."""
 
-from typing import Any
+from msgspec import Struct, field
 
-from msgspec import Struct
-
-from hotstove.mining import budget, ledger
-from hotstove.mining.counts import Counts, counts
-from hotstove.mining.records import FADED, Delivery
-from hotstove.model.lesson import Lesson, from_sources
-from hotstove.model.moment import POST_TOOL, Moment
-from hotstove.recall import mined as cued
-from hotstove.recall import ranking
-from hotstove.recall.compiler import compile_entry
-from hotstove.recall.facts import Facts
-from hotstove.recall.matching import failing
-from hotstove.store import Store, lessons, mined
-from hotstove.store.config import flatten
+from hotstove.core import extensions, repository
+from hotstove.core.hook_event import POST_TOOL, HookEvent
+from hotstove.core.lesson import Lesson, Trigger
+from hotstove.core.recall import ranking
+from hotstove.core.recall.compiler import compile_entry, hook_settings, is_allowed
+from hotstove.core.recall.context import AHEAD, FAILURE, MatchContext
+from hotstove.core.recall.matching import failing, has_failing_form
+from hotstove.core.storage.store import Store
+from hotstove.miner import effect
+from hotstove.miner.effect import Counts, Delivery
+from hotstove.miner.examples import Example, examples
+from hotstove.miner.recall import RULES
+from hotstove.reports.parts import ReportWithParts
 
 _EXAMPLES = 3
 _DELIVERIES = 20
@@ -28,61 +27,36 @@ _UNMET = {
 }
 
 
-class Example(Struct):
-    """Clipped excerpts: data to show, never markup."""
-
-    session: str
-    time: float
-    failed: str
-    corrected: str
-    preview: str
-
-
-class Elsewhere(Struct):
-    machines: int
-    delivered: int
-    held: int
-    ignored: int
-
-
-class Account(Struct):
+class Explanation(ReportWithParts, kw_only=True):
     lesson: Lesson
-    standing: str  # proven, retired, faded, or nothing.
-    speaks: list[str]  # Its trigger, in words.
+    standing: str  # Its status unless that is active; or else proven, faded, or nothing.
+    shown: list[str] = field(name="speaks")  # Its trigger, in words.
     examples: list[Example]
     counts: Counts
-    elsewhere: Elsewhere | None
     deliveries: list[Delivery]  # The latest, oldest first.
 
 
-class Verdict(Struct):
+class MatchResult(Struct):
     id: str
     lesson: str
     fires: bool
     reason: str
 
 
-def account(store: Store, id: str) -> Account:
-    (lesson,) = mined.up_to_date(store, [lessons.find(store, id)])
-    findings = [case.finding for case in ledger.cases(store, lesson.id)][-_EXAMPLES:]
-    team = store.history.rows(
-        "SELECT machines, delivered, held, ignored FROM team_effect WHERE lesson = ?", lesson.id
-    )
-    return Account(
+def explain(store: Store, lesson: Lesson) -> Explanation:
+    earned = "proven" if lesson.confidence == "proven" else "faded" if effect.is_faded(lesson) else ""
+    return Explanation(
         lesson=lesson,
-        standing=mined.standing(store, lesson.id) or (FADED if FADED in lesson.tags else ""),
-        speaks=in_words(lesson),
-        examples=[
-            Example(each.session, each.time, each.failed, each.corrected, each.preview) for each in findings
-        ],
-        counts=counts(store).get(lesson.id, Counts()),
-        elsewhere=Elsewhere(*team[0]) if team else None,
-        deliveries=ledger.deliveries(store, lesson.id)[-_DELIVERIES:],
+        standing=earned if lesson.status == "active" else lesson.status,
+        shown=in_words(lesson.trigger),
+        examples=examples(store, lesson.id)[-_EXAMPLES:],
+        counts=effect.counts(store).get(lesson.id, Counts()),
+        deliveries=effect.deliveries(store, lesson.id)[-_DELIVERIES:],
+        parts=[each.on_why(store, lesson) for each in extensions.modules("on_why")],
     )
 
 
-def in_words(lesson: Lesson) -> list[str]:
-    trigger = lesson.trigger
+def in_words(trigger: Trigger) -> list[str]:
     if trigger.returns:
         opening = ["when a session opens, if it ranks high enough"] * ("session-start" in trigger.on)
         return [*opening, *_cues_in_words(trigger.precursors), "when its failure returns"]
@@ -115,57 +89,57 @@ def _cue_in_words(cue: str) -> str:
     }.get(kind, f"after a call to {kind} a {name} file")
 
 
-def verdicts(store: Store, moment: Moment, now: float) -> list[Verdict]:
+def match_results(store: Store, event: HookEvent, now: float) -> list[MatchResult]:
     """For every lesson, in a conversation that has been told nothing. Those that fire come first."""
-    facts, learn = Facts(moment, store.project.root), store.config.learn
-    listed = {
-        lesson.id: lesson for lesson in mined.up_to_date(store, lessons.all_lessons(store, retired=True))
-    }
-    standings = mined.standings(store)
+    context, learn = MatchContext(event, store.project.root, RULES), store.config.learn
+    listed = {lesson.id: lesson for lesson in repository.all_lessons(store, inactive=True)}
     reasons, due = {}, []
     for id, lesson in listed.items():
         entry = compile_entry(lesson)
         if not learn.enabled:
             reasons[id] = "learn.enabled is off"
-        elif not from_sources(lesson, learn.sources):
+        elif not is_allowed(lesson, store.config):
             reasons[id] = f"its source, {lesson.source}, is not in learn.sources"
-        elif standings.get(id) == "retired":
-            reasons[id] = "it is retired: its failing form now succeeds"
-        elif moment.event not in lesson.trigger.on:
-            reasons[id] = f"it speaks only on {', '.join(lesson.trigger.on)}"
-        elif why := ranking.FAILURE if _attempts(entry, facts) else ranking.occasion(entry, facts, now):
+        elif lesson.status != "active":
+            reasons[id] = f"it is {lesson.status}: {lesson.reason[:1].lower()}{lesson.reason[1:].rstrip('.')}"
+        elif event.name not in lesson.trigger.on:
+            reasons[id] = f"it is shown only on {', '.join(lesson.trigger.on)}"
+        elif why := FAILURE if _would_fail(lesson, context) else ranking.occasion(entry, context, now):
             due.append((entry, why))
             reasons[id] = f"it is due, but others outrank it (learn.maxInject is {learn.max_inject})"
         else:
-            reasons[id] = _why_not(lesson, facts)
-    settings = flatten(store.config) | {"learn.holdout": 0, ranking.THRIFT: budget.thrift(store)}
-    chosen = ranking.choose(due, facts, [], settings, now)
-    firing = {entry["id"]: _why(listed[entry["id"]], why, facts) for entry, why in chosen}
+            reasons[id] = _why_not(lesson, context)
+    chosen = ranking.choose(due, context, [], hook_settings(store) | {"learn.holdout": 0}, now)
+    firing = {entry["id"]: _why(listed[entry["id"]], why, context) for entry, why in chosen}
     silent = {id: reason for id, reason in reasons.items() if id not in firing}
-    return [Verdict(id, listed[id].lesson, id in firing, reason) for id, reason in (firing | silent).items()]
+    return [
+        MatchResult(id, listed[id].text, id in firing, reason) for id, reason in (firing | silent).items()
+    ]
 
 
-def _why(lesson: Lesson, occasion: str, facts: Facts) -> str:
-    if occasion == ranking.AHEAD:
-        cue = min(facts.cues.intersection(lesson.trigger.precursors))
+def _why(lesson: Lesson, occasion: str, context: MatchContext) -> str:
+    if occasion == AHEAD:
+        cue = min(context.cues.intersection(lesson.trigger.precursors))
         return f"its mistake tends to come {_cue_in_words(cue)}"
-    if occasion == ranking.FAILURE:
+    if occasion == FAILURE:
         return (
-            "this is its failure" if facts.failed else "this is its mistake, so it speaks as the call fails"
+            "this is its failure"
+            if context.failed
+            else "this is its mistake, so it is shown as the call fails"
         )
     return "its trigger matches"
 
 
-def _attempts(entry: dict[str, Any], facts: Facts) -> bool:
+def _would_fail(lesson: Lesson, context: MatchContext) -> bool:
     """A command in the form that fails is taken to fail, unless another error was given."""
-    return facts.moment.event == POST_TOOL and not facts.failed and cued.attempts(entry, facts)
+    return not context.failed and has_failing_form(lesson.trigger.attempts, context.event.command)
 
 
-def _why_not(lesson: Lesson, facts: Facts) -> str:
+def _why_not(lesson: Lesson, context: MatchContext) -> str:
     entry, match = compile_entry(lesson), lesson.trigger.match
-    if unmet := list(failing(entry["match"], facts)):
+    if unmet := list(failing(entry["match"], context)):
         values = {name: " or ".join(getattr(match, name)) if name != "errors" else "" for name in unmet}
         return "; ".join(_UNMET[name].format(value) for name, value in values.items())
-    if facts.moment.event == POST_TOOL and not facts.failed:
+    if context.event.name == POST_TOOL and not context.failed:
         return "this is none of its precursors; --error shows whether it would answer a failure"
     return "this is neither its failure nor one of its precursors"

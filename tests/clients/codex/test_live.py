@@ -6,9 +6,9 @@ import os
 import pytest
 
 from hotstove.base import faults
-from hotstove.clients import reader
-from hotstove.clients.codex import records
-from hotstove.model.events import Call
+from hotstove.clients import history
+from hotstove.clients.codex import transcript
+from hotstove.core.events import Call
 from tests.client.driver import bash, isolation
 from tests.clients.codex import driver
 from tests.clients.codex.driver import SCRIPTING_MODEL, patch, script, shell
@@ -82,8 +82,8 @@ def test_a_subagent_is_told_and_learned_from(codex, add, cli, project):
 def test_a_guard_stops_the_call_once(codex, add, cli, project):
     cli("guard", add("Ask before you publish.", "post-tool", "--match-commands", "touch published"))
     codex([shell("touch published"), shell("ls"), shell("touch published")])
-    [rollout] = records.transcripts()
-    stopped, listing, repeated = [event for event in reader.events(rollout) if isinstance(event, Call)]
+    [rollout] = transcript.HISTORY.addresses()
+    stopped, listing, repeated = [event for event in history.events(rollout) if isinstance(event, Call)]
     assert (stopped.status, repeated.status) == ("denied-by-hook", "ok")
     assert "Ask before you publish" in stopped.output and "published" not in listing.output
 

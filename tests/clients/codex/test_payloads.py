@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 from hotstove.base import faults, paths
-from hotstove.clients import reader
+from hotstove.clients import history
 from hotstove.clients.codex import payloads
-from hotstove.model.events import Call
+from hotstove.core.events import Call
 from hotstove_installers import launcher
 from tests.clients.codex.record import ROLLOUTS
 
@@ -41,7 +41,7 @@ def bash(command, output, call="call_1", rollout=None):
 
 def recorded(name, position):
     path = ROLLOUTS / f"{name}.jsonl"
-    call = [event for event in reader.events(str(path)) if isinstance(event, Call)][position]
+    call = [event for event in history.events(str(path)) if isinstance(event, Call)][position]
     return bash(call.command, call.output, call.id, path)
 
 
@@ -79,8 +79,8 @@ def test_long_output_neither_hides_nor_forges_the_exit_code(tmp_path):
     item = {"type": "CommandExecution", "id": "call_1", "aggregated_output": output, "exit_code": 7}
     rollout = tmp_path / "rollout.jsonl"
     rollout.write_text(json.dumps({"payload": {"item": item}}, separators=(",", ":")) + "\n")
-    moment = payloads.moment({"hook_event_name": "PostToolUse"} | bash("make", output, rollout=rollout))
-    assert (moment.failed, moment.exit_code) == (True, 7)
+    event = payloads.hook_event({"hook_event_name": "PostToolUse"} | bash("make", output, rollout=rollout))
+    assert (event.failed, event.exit_code) == (True, 7)
 
 
 @pytest.mark.parametrize(
@@ -104,4 +104,4 @@ def test_a_parents_task_is_no_persons_prompt(add, codex_hook):
 @pytest.mark.parametrize("odd", [None, 7, [], {"command": 7}])
 def test_fields_of_another_type_are_no_fault(tool, odd):
     fields = dict.fromkeys(["tool_input", "tool_response", "transcript_path", "tool_use_id"], odd)
-    assert not payloads.moment({"hook_event_name": "PostToolUse", "tool_name": tool} | fields).failed
+    assert not payloads.hook_event({"hook_event_name": "PostToolUse", "tool_name": tool} | fields).failed

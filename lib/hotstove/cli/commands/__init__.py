@@ -1,1 +1,1 @@
-"""One file per command, named after it. Each defines `command`."""
+"""The commands of the core, one in each file. A feature keeps its own in the same way."""

@@ -12,14 +12,14 @@ from hotstove.cli.options import (
     plugin_option,
     trigger_from,
     trigger_options,
+    warn_if_inactive,
     warn_if_trigger_stays,
 )
 from hotstove.cli.output import print_json, say, warn
 from hotstove.cli.unsaved import shown_if_unsaved
-from hotstove.model.lesson import EVIDENCE_KINDS, parse_evidence, parse_upstream
-from hotstove.sharing import repositories
-from hotstove.store import lessons
-from hotstove.store.plugins import Plugin
+from hotstove.core import editing, extensions
+from hotstove.core.lesson import EVIDENCE_KINDS, parse_evidence, parse_upstream
+from hotstove.core.plugins import Plugin
 
 _OUTCOMES = {
     "added": "Added {}.",
@@ -56,7 +56,7 @@ def command(
         raise UsageError(
             "--evidence is missing.", f"Give KIND:REF, where KIND is one of {', '.join(EVIDENCE_KINDS)}."
         )
-    lesson = lessons.new_lesson(
+    lesson = editing.new_lesson(
         text,
         trigger_from(trigger),
         evidence=[parse_evidence(item) for item in evidence],
@@ -67,12 +67,13 @@ def command(
     )
     with shown_if_unsaved(lesson):
         store = current_store()
-        stored, outcome = lessons.add(store, lesson, time.time(), plugin.version if plugin else "")
-    if plugin:
-        repositories.remember(store, plugin)
-    if stored.lesson != one_line(text):
-        warn(f"It is stored as: {stored.lesson}")
+        stored, outcome = editing.add(store, lesson, time.time(), plugin.version if plugin else "")
+    for feature in extensions.modules("on_plugin") if plugin else ():
+        feature.on_plugin(store, plugin)
+    if stored.text != one_line(text):
+        warn(f"It is stored as: {stored.text}")
     warn_if_trigger_stays(stored, lesson.trigger, outcome)
+    warn_if_inactive(stored)
     if as_json:
         print_json(stored)
     else:

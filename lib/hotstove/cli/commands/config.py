@@ -8,8 +8,10 @@ from hotstove.base.project import find_project
 from hotstove.base.redact import scrub
 from hotstove.cli.options import dry_run_option, json_option
 from hotstove.cli.output import print_json, say, warn
-from hotstove.store import config
+from hotstove.core import config
 from hotstove_installers import registration
+
+SECTION = "Set-up"
 
 
 @click.group("config")
@@ -25,7 +27,7 @@ def get(name: str | None, as_json: bool) -> None:
     loaded, warnings = config.load(find_project(os.getcwd()).root)
     for warning in warnings:
         warn(warning)
-    settings = {key: _shown(key, value) for key, value in config.flatten(loaded).items()}
+    settings = {key: _shown(key, value) for key, value in loaded.values.items()}
     wanted = name and name.strip().lower()
     section = {
         key: value for key, value in settings.items() if wanted in (None, key.partition(".")[0].lower())
@@ -64,9 +66,9 @@ def set_(name: str, value: str, project: bool, dry_run: bool, as_json: bool) -> 
         say(f"{'Would set' if dry_run else 'Set'} {name} = {json.dumps(_shown(name, parsed))} in {path}")
     if dry_run:
         return
-    if config.flatten(config.load(root)[0])[name] != parsed:
+    if config.load(root)[0].values[name] != parsed:
         warn(f"{paths.project_config(root)} overrides it in this project.")
-    if name == "friction.enabled":
+    if name in config.opt_in_hooks():
         for line in registration.refresh():
             (warn if as_json else say)(line)
 

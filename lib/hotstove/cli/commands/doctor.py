@@ -22,7 +22,7 @@ _COLOURS = {"ok": "green", "warn": "yellow", "fail": "red"}
 @dry_run_option
 @json_option
 def command(repair: bool, dry_run: bool, as_json: bool) -> None:
-    """Check the installation and the store, and say how to mend them.
+    """Check the installation and the store, and say how to fix them.
 
     It checks the registration, the interpreter, the config and this project's store, tries a write,
     and shows each hook's last run and last fault. It exits 1 if a check fails.

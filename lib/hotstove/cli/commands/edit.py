@@ -16,11 +16,13 @@ from hotstove.cli.options import (
     plugin_option,
     trigger_from,
     trigger_options,
+    warn_if_inactive,
 )
 from hotstove.cli.output import at_terminal, print_json, say, warn
 from hotstove.cli.triggers import is_given
 from hotstove.cli.unsaved import shown_if_unsaved
-from hotstove.model.lesson import (
+from hotstove.core import editing, guards, repository
+from hotstove.core.lesson import (
     CONFIDENCES,
     Lesson,
     lesson_line,
@@ -28,16 +30,19 @@ from hotstove.model.lesson import (
     parse_upstream,
     with_evidence,
 )
-from hotstove.recall import guarding
-from hotstove.store import Store, entry, guards, lessons
-from hotstove.store.book import Entry, read_book
-from hotstove.store.plugins import Plugin
+from hotstove.core.plugins import Plugin
+from hotstove.core.recall import guarding
+from hotstove.core.storage import lesson_entry
+from hotstove.core.storage.lesson_file import FileEntry, read_lesson_file
+from hotstove.core.storage.store import Store
 from hotstove_installers import registration
+
+SECTION = "Lessons"
 
 
 @click.command("edit")
 @click.argument("id")
-@click.option("--lesson", help="New wording.")
+@click.option("--lesson", "text", help="New wording.")
 @click.option("--failure", help="One failure that it would have prevented.")
 @click.option(
     "--confidence",
@@ -57,13 +62,17 @@ def command(id: str, plugin: Plugin | None, dry_run: bool, as_json: bool, **give
     empty value removes it. A mined lesson that you edit moves into lessons.md, and is yours from then on.
     """
     store = current_store()
-    lesson = lessons.find(store, id, plugin.name if plugin else None)
-    before = read_book(store, lesson.plugin).get(lesson.id)
+    lesson = repository.find(store, id, plugin.name if plugin else None)
+    before = read_lesson_file(store, lesson.plugin).get(lesson.id)
     notes = before.notes if before else []
     edit = (_by_options(lesson, given), notes) if is_given(given) else _in_editor(lesson, notes)
     if dry_run:
         stored = msgspec.convert(scrub_all(msgspec.to_builtins(edit[0] if edit else lesson)), Lesson)
-        return print_json(stored) if as_json else say(f"Would save:\n\n{entry.render(stored, []).rstrip()}")
+        return (
+            print_json(stored)
+            if as_json
+            else say(f"Would save:\n\n{lesson_entry.render(stored, []).rstrip()}")
+        )
     stored = _save(store, before, *edit) if edit else lesson
     if stored.id in guards.read(store):
         guarding.follow(store, stored, time.time())
@@ -71,6 +80,7 @@ def command(id: str, plugin: Plugin | None, dry_run: bool, as_json: bool, **give
             warn("Its guard is removed, since nothing in its trigger picks out a call now.")
         for line in registration.refresh():
             warn(line)
+    warn_if_inactive(stored)
     if as_json:
         print_json(stored)
     else:
@@ -78,17 +88,17 @@ def command(id: str, plugin: Plugin | None, dry_run: bool, as_json: bool, **give
     return None
 
 
-def _save(store: Store, before: Entry | None, edited: Lesson, notes: list[str]) -> Lesson:
+def _save(store: Store, before: FileEntry | None, edited: Lesson, notes: list[str]) -> Lesson:
     with shown_if_unsaved(edited), store.lock():
-        now_there = read_book(store, edited.plugin).get(edited.id)
+        now_there = read_lesson_file(store, edited.plugin).get(edited.id)
         if (now_there and now_there.lesson) != (before and before.lesson):
             raise HotstoveError(f"{edited.id} changed meanwhile.", "Edit it again.")
-        return lessons.update(store, edited, None if before and notes == before.notes else scrub_all(notes))
+        return editing.update(store, edited, None if before and notes == before.notes else scrub_all(notes))
 
 
 def _by_options(lesson: Lesson, given: dict[str, Any]) -> Lesson:
     readers: dict[str, Any] = {
-        "lesson": lesson_line,
+        "text": lesson_line,
         "failure": str,
         "confidence": str,
         "upstream": parse_upstream,
@@ -102,12 +112,12 @@ def _by_options(lesson: Lesson, given: dict[str, Any]) -> Lesson:
 def _in_editor(lesson: Lesson, notes: list[str]) -> tuple[Lesson, list[str]] | None:
     if not (at_terminal() or os.environ.get("VISUAL") or os.environ.get("EDITOR")):
         raise UsageError("There is no terminal to open an editor in.", "Give --lesson or another option.")
-    before = entry.render(lesson, notes)
+    before = lesson_entry.render(lesson, notes)
     text = click.edit(before, extension=".md", require_save=False)
     if not text or not text.strip() or text == before:
         return None
     try:
-        return entry.parse(lesson.id, text.lstrip("\ufeff\n"), lesson.plugin)
-    except entry.Typo as typo:
+        return lesson_entry.parse(lesson.id, text.lstrip("\ufeff\n"), lesson.plugin)
+    except lesson_entry.Typo as typo:
         say(scrub(text))
         raise HotstoveError(f"The edit, shown above, was not saved. {typo}", "Edit it again.") from typo

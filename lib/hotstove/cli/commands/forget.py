@@ -4,8 +4,8 @@ import click
 
 from hotstove.cli.options import current_store, dry_run_option, json_option, plugin_option
 from hotstove.cli.output import print_json, say, warn
-from hotstove.store import guards, lessons
-from hotstove.store.plugins import Plugin
+from hotstove.core import editing, guards, repository
+from hotstove.core.plugins import Plugin
 from hotstove_installers import registration
 
 
@@ -16,8 +16,8 @@ from hotstove_installers import registration
 @json_option
 def command(id: str, plugin: Plugin | None, dry_run: bool, as_json: bool) -> None:
     """Drop a lesson, so that it is not learned again either."""
-    store, shelf = current_store(), plugin.name if plugin else None
-    lesson = lessons.find(store, id, shelf) if dry_run else lessons.forget(store, id, time.time(), shelf)
+    store, name = current_store(), plugin.name if plugin else None
+    lesson = repository.find(store, id, name) if dry_run else editing.forget(store, id, time.time(), name)
     if not dry_run and guards.remove(store, lesson.id):
         for line in ["Its guard is removed too.", *registration.refresh()]:
             warn(line)

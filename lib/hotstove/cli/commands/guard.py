@@ -4,9 +4,11 @@ import click
 
 from hotstove.cli.options import current_store, dry_run_option, json_option
 from hotstove.cli.output import print_json, print_table, say
-from hotstove.recall.guarding import guard_entry
-from hotstove.store import guards, lessons
+from hotstove.core import guards, repository
+from hotstove.core.recall.guarding import guard_entry
 from hotstove_installers import launcher, registration
+
+SECTION = "Lessons"
 
 
 @click.command("guard")
@@ -24,7 +26,7 @@ def command(id: str | None, dry_run: bool, as_json: bool) -> None:
         return _list(
             [{"id": id, "lesson": guard["text"]} for id, guard in guards.read(store).items()], as_json
         )
-    entry = guard_entry(lessons.find(store, id))
+    entry = guard_entry(repository.find(store, id))
     notes = []
     if not dry_run:
         store.prepare()

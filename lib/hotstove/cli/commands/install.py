@@ -3,6 +3,7 @@ import time
 
 import click
 
+from hotstove import clients
 from hotstove.base import paths
 from hotstove.base.errors import HotstoveError, UsageError
 from hotstove.base.folder import Folder
@@ -11,10 +12,13 @@ from hotstove.base.text import counted
 from hotstove.cli.changes import changes_as_json, show_changes
 from hotstove.cli.options import dry_run_option, json_option
 from hotstove.cli.output import print_json, say
-from hotstove.store import config
-from hotstove_installers import grants, installation, stage, targets
+from hotstove.clients.setup import InstallScope, setups
+from hotstove.core import config
+from hotstove_installers import grants, installation, targets, trial
 from hotstove_installers.document import Unfamiliar
 from hotstove_installers.plan import Plan, planning
+
+_WITH_HOOKS = " or ".join(targets.clients_with_hooks())
 
 
 @click.command("install")
@@ -26,16 +30,16 @@ from hotstove_installers.plan import Plan, planning
 )
 @click.option(
     "--client",
-    default="claude",
+    default=clients.DEFAULT,
     metavar="NAME",
-    help="claude (the default) or codex. opencode takes only the sandbox grant.",
+    help=f"{_WITH_HOOKS} (default: {clients.DEFAULT}). Others take only the sandbox grant.",
 )
 @click.option("--mcp", is_flag=True, help="Also register the MCP server.")
 @click.option("--grant-learnings", is_flag=True, help="Also let a sandboxed agent write hotstove's store.")
 @dry_run_option
 @json_option
 def command(
-    scope: targets.Scope, client: str, mcp: bool, grant_learnings: bool, dry_run: bool, as_json: bool
+    scope: InstallScope, client: str, mcp: bool, grant_learnings: bool, dry_run: bool, as_json: bool
 ) -> None:
     """Register the hooks with your coding agent.
 
@@ -43,11 +47,11 @@ def command(
     once, against a throwaway store, to prove that it works. Running this again is safe.
     """
     client, project, now = client.strip().lower(), find_project(os.getcwd()).root, time.time()
-    target = next((targets.target(name, scope, project) for name in targets.CLIENTS if name == client), None)
-    if target is None and (mcp or not (grant_learnings or client in grants.KEYS)):
+    target = targets.target(client, scope, project) if client in targets.clients_with_hooks() else None
+    if target is None and (mcp or not (grant_learnings or client in setups())):
         raise UsageError(
             f"hotstove has no hooks or MCP set-up for {client!r}.",
-            "Use --client claude or codex; for another client, --grant-learnings shows its sandbox steps.",
+            f"Use --client {_WITH_HOOKS}; for another client, --grant-learnings shows its sandbox steps.",
         )
     try:
         with planning(now, dry_run=dry_run) as plan:
@@ -58,12 +62,10 @@ def command(
         if grant_learnings and not as_json:
             say(f"The grant was not applied.\n{grants.steps(client, scope, project)}\n{grants.NO_PROOF}")
         raise
-    granted = client in grants.KEYS and grants.is_granted(
-        plan, client, grants.config_file(client, scope, project)
-    )
+    granted = grants.is_granted(plan, client, scope, project)
     if granted and not dry_run:
         Folder(paths.state_root()).create()  # A sandbox cannot open up a folder that is not there.
-    failed = {} if dry_run else stage.prove(entries)
+    failed = {} if dry_run else trial.prove(entries)
     grant = {"granted": granted, "steps": grants.steps(client, scope, project), "manual": plan.manual}
     if as_json:
         print_json(
@@ -91,7 +93,7 @@ def _capture_notice(project: str) -> str:
     try:
         is_on = config.load(project)[0].learn.auto_capture
     except HotstoveError as error:
-        return f"The hooks will do nothing until this is mended. {error}"
+        return f"The hooks will do nothing until this is fixed. {error}"
     if not is_on:
         return "learn.autoCapture is off. To turn it on: hotstove config set learn.autoCapture true"
     return (
@@ -100,7 +102,7 @@ def _capture_notice(project: str) -> str:
     )
 
 
-def _grant_notice(plan: Plan, client: str, scope: targets.Scope, project: str, granted: bool) -> str:
+def _grant_notice(plan: Plan, client: str, scope: InstallScope, project: str, granted: bool) -> str:
     if plan.manual:
         return "\n".join(["", *plan.manual, grants.NO_PROOF])
     if granted:

@@ -6,28 +6,27 @@ from contextlib import nullcontext
 import click
 import msgspec
 
-from hotstove.base.discovery import module_names
 from hotstove.base.errors import Unavailable, UsageError
 from hotstove.base.limits import DAY
 from hotstove.base.text import counted
-from hotstove.cli import patterns, watching
+from hotstove.cli import pattern_table
 from hotstove.cli.options import current_store, dry_run_option, json_option
 from hotstove.cli.output import at_terminal, print_json, progress_bar, say, warn
-from hotstove.curation import echoes
-from hotstove.friction import report
-from hotstove.model.finding import Pattern
-from hotstove.pipeline import keeping, transcripts
-from hotstove.pipeline.scan import Scan, rehearsal, scan
-from hotstove.pipeline.transcripts import Transcript
-from hotstove.store import Store
+from hotstove.common import echoes
+from hotstove.core import extensions
+from hotstove.core.finding import Pattern
+from hotstove.core.storage.store import Store
+from hotstove.learning import accepting, detectors, transcripts
+from hotstove.learning.scan import Scan, scan, temporary_copy
+from hotstove.learning.transcripts import Transcript
 
-_DETECTORS = module_names("hotstove.detectors")
+_DETECTORS = detectors.names()
 _DETECTOR = click.Choice([*_DETECTORS, "all"], case_sensitive=False)
 _FOLDER = click.Path(exists=True, file_okay=False)
 Job = tuple[Store, list[Transcript]]
 
 
-class Outcome(msgspec.Struct):
+class LearnResult(msgspec.Struct):
     stored: list[str] = []
     queued: list[str] = []
     echoes: dict[str, int] = {}  # How many entries each echo file gained.
@@ -49,9 +48,6 @@ class Outcome(msgspec.Struct):
 @click.option("--accept", multiple=True, metavar="ID", help="Store this row, which a person has read.")
 @click.option("--reword", multiple=True, nargs=2, metavar="ID TEXT", help="As --accept, in these words.")
 @click.option("--echoes", "echoing", is_flag=True, help="Also append what is kept to .rune/echoes/.")
-@click.option("--watch", is_flag=True, help="Note reverts and failed calls as they happen.")
-@click.option("--unwatch", is_flag=True, help="Stop watching, and drop what was noted.")
-@click.option("--session", metavar="ID", help="The session to watch or unwatch, if not the one this runs in.")
 @dry_run_option
 @json_option
 def command(
@@ -64,50 +60,37 @@ def command(
     accept: tuple[str, ...],
     reword: tuple[tuple[str, str], ...],
     echoing: bool,
-    watch: bool,
-    unwatch: bool,
-    session: str | None,
     dry_run: bool,
     as_json: bool,
 ) -> None:
     """Find lessons in this project's history.
 
     It lists what it found and asks once. Without a terminal it stores nothing unless you give --yes, or
-    ids from --json to --accept. Inside a session --watch covers that session alone; from a plain terminal,
-    every session of the project.
+    ids from --json to --accept.
     """
     now, picking = time.time(), bool(accept or reword)
-    if watch or unwatch:
-        if (watch and unwatch) or all_projects or folder or picking or echoing:
-            raise UsageError("--watch and --unwatch go only with --session and --project.", "Run it alone.")
-        watching.switch(current_store(project), watch, session, dry_run, as_json, now)
-        return
-    if session is not None:
-        raise UsageError("--session says whom to watch.", "Add --watch or --unwatch.")
     if picking and (yes or all_projects):
         raise UsageError("--accept and --reword do not go with --yes or --all-projects.", "Give one of them.")
-    start, detectors = _start(since, now), [name for name in _DETECTORS if {name, "all"} & set(detector)]
+    start, names = _start(since, now), [name for name in _DETECTORS if {name, "all"} & set(detector)]
     jobs = _jobs(project, all_projects, folder, start)
     storing = yes and not dry_run
-    scans = _scan_all(jobs, detectors, start, now, rehearse=not storing)
+    scans = _scan_all(jobs, names, start, now, temporary=not storing)
     if not as_json:
-        patterns.show(scans, [store.project.label for store, _ in jobs])
+        pattern_table.show(scans, [store.project.label for store, _ in jobs])
     rows = [pattern for result in scans for pattern in result.patterns]
     undecided = echoing or any(pattern.state != "kept" for pattern in rows)
     asking = bool(rows) and undecided and not (yes or picking or dry_run or as_json) and at_terminal()
     if picking:
-        chosen = patterns.named(rows, accept, dict(reword))
+        chosen = pattern_table.named(rows, accept, dict(reword))
     else:
-        chosen = patterns.ask(rows) if asking else rows if yes or dry_run else []
+        chosen = pattern_table.ask(rows) if asking else rows if yes or dry_run else []
     if not (storing or dry_run) and (chosen or not (undecided or all_projects)):
-        _scan_all(jobs, detectors, start, now, rehearse=False)
-    consent: keeping.Consent = "blanket" if all_projects else "unread" if yes else "read"
-    outcome = Outcome()
+        _scan_all(jobs, names, start, now, temporary=False)
+    consent: accepting.Consent = "blanket" if all_projects else "unread" if yes else "read"
+    outcome = LearnResult()
     for (store, _), result in zip(jobs, scans, strict=True):
         own = [each for each in chosen if picking or each in result.patterns]
-        _keep(
-            store, own, consent, detectors if echoing and (chosen or not rows) else [], dry_run, now, outcome
-        )
+        _keep(store, own, consent, names if echoing and (chosen or not rows) else [], dry_run, now, outcome)
     if as_json:
         print_json(_totals(scans) | msgspec.structs.asdict(outcome))
     elif rows or outcome.echoes:
@@ -149,16 +132,17 @@ def _has_older(jobs: list[Job], start: float, whole: bool) -> bool:
     )
 
 
-def _scan_all(jobs: list[Job], detectors: list[str], start: float, now: float, rehearse: bool) -> list[Scan]:
+def _scan_all(jobs: list[Job], names: list[str], start: float, now: float, temporary: bool) -> list[Scan]:
     scans = []
     total = sum(each.size for _, found in jobs for each in found if each.ended >= start)
     with progress_bar("Reading history", total) as advance:
         for store, found in jobs:
-            with rehearsal(store) if rehearse else nullcontext(store) as target:
-                result = scan(target, found, detectors, start, now, advance)
-                result.patterns = keeping.undecided(target, result.patterns)
-            if not rehearse:
-                report.flush(store, now)
+            with temporary_copy(store) if temporary else nullcontext(store) as target:
+                result = scan(target, found, names, start, now, advance)
+                result.patterns = accepting.undecided(target, result.patterns)
+            if not temporary:
+                for feature in extensions.modules("on_scan"):
+                    feature.on_scan(store, now)
             scans.append(result)
     return scans
 
@@ -166,17 +150,17 @@ def _scan_all(jobs: list[Job], detectors: list[str], start: float, now: float, r
 def _keep(
     store: Store,
     chosen: list[Pattern],
-    consent: keeping.Consent,
+    consent: accepting.Consent,
     echoing: list[str],
     dry_run: bool,
     now: float,
-    outcome: Outcome,
+    outcome: LearnResult,
 ) -> None:
     """`echoing` names the detectors whose lessons go to the echo files."""
     new = [each for each in chosen if each.state != "kept"]
-    waiting = [each.id for each in new if keeping.must_wait(each, consent)]
+    waiting = [each.id for each in new if accepting.must_wait(each, consent)]
     if not dry_run:
-        keeping.keep(store, new, consent, now)
+        accepting.keep(store, new, consent, now)
         outcome.stored += [each.id for each in new if each.id not in waiting]
         outcome.queued += waiting
     if echoing:
@@ -192,7 +176,7 @@ def _totals(scans: list[Scan]) -> dict[str, object]:
     return totals
 
 
-def _summarise(outcome: Outcome, dry_run: bool, unasked: bool) -> None:
+def _summarise(outcome: LearnResult, dry_run: bool, unasked: bool) -> None:
     if outcome.stored:
         say(f"Stored {counted(len(outcome.stored), 'lesson')}.")
     elif dry_run:

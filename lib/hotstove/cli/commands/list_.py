@@ -3,10 +3,10 @@ import click
 from hotstove.cli.options import current_store, json_option, plugin_option
 from hotstove.cli.output import print_json, print_table, say, warn
 from hotstove.cli.profile_option import profile_option
-from hotstove.model.lesson import CONFIDENCES, from_sources
-from hotstove.store import lessons
-from hotstove.store.book import read_book
-from hotstove.store.plugins import Plugin
+from hotstove.core import repository
+from hotstove.core.lesson import CONFIDENCES, Lesson, from_sources
+from hotstove.core.plugins import Plugin
+from hotstove.core.storage.lesson_file import read_lesson_file
 
 
 @click.command("list")
@@ -15,7 +15,9 @@ from hotstove.store.plugins import Plugin
     "--confidence", type=click.Choice(CONFIDENCES, case_sensitive=False), help="Only at this confidence."
 )
 @profile_option
-@click.option("--all", "retired", is_flag=True, help="Include mined lessons that retired or faded.")
+@click.option(
+    "--all", "inactive", is_flag=True, help="Include those that are not shown, such as retired ones."
+)
 @click.option("--forgotten", is_flag=True, help="List what `restore` can bring back instead.")
 @plugin_option
 @json_option
@@ -23,14 +25,16 @@ def command(
     source: str | None,
     confidence: str | None,
     profile: str | None,
-    retired: bool,
+    inactive: bool,
     forgotten: bool,
     plugin: Plugin | None,
     as_json: bool,
 ) -> None:
     """List this project's lessons."""
     store = current_store()
-    everything, problems = (lessons.restorable(store), []) if forgotten else lessons.survey(store, retired)
+    everything, problems = (
+        (repository.restorable(store), []) if forgotten else repository.with_problems(store, inactive)
+    )
     listed = [
         lesson
         for lesson in everything
@@ -41,7 +45,7 @@ def command(
     ]
     for problem in problems:
         warn(problem)
-    if plugin and (checked := read_book(store, plugin.name).version) not in ("", plugin.version):
+    if plugin and (checked := read_lesson_file(store, plugin.name).version) not in ("", plugin.version):
         warn(
             f"Maintenance is due: these lessons were checked against {plugin.name} {checked}, and "
             f"{plugin.version} is installed. Run `hotstove maintain --plugin DIR`."
@@ -49,9 +53,13 @@ def command(
     if as_json:
         print_json(listed)
     elif listed:
-        rows = [(lesson.id, lesson.confidence, lesson.source, lesson.lesson) for lesson in listed]
+        rows = [(lesson.id, _state(lesson), lesson.source, lesson.text) for lesson in listed]
         print_table(("id", "confidence", "source", "lesson"), rows, wrap=["lesson"])
     elif everything or forgotten:
         say("No lesson fits.")
     else:
         say("No lessons yet. `hotstove learn` finds them in your history, and `hotstove add` takes your own.")
+
+
+def _state(lesson: Lesson) -> str:
+    return lesson.confidence if lesson.status in ("active", "forgotten") else lesson.status

@@ -5,8 +5,11 @@ import click
 from hotstove.base.errors import UsageError
 from hotstove.cli.options import current_store, json_option
 from hotstove.cli.output import print_json, print_table, say
-from hotstove.curation import remember
-from hotstove.store import Store
+from hotstove.core import remembered
+from hotstove.core.lesson import Lesson
+from hotstove.core.storage.store import Store
+
+SECTION = "Lessons"
 
 
 @click.command("remember")
@@ -15,11 +18,11 @@ from hotstove.store import Store
 @click.option("--remove", metavar="ID", help="Drop a fact.")
 @json_option
 def command(text: tuple[str, ...], listing: bool, remove: str | None, as_json: bool) -> None:
-    """Keep a fact that every session is told.
+    """Keep a fact: a lesson that opens every session.
 
     Use it for what holds whatever the task, such as "The default branch is trunk." Facts share 600
     characters and cost that room in every session. Advice that matters only for some command, file
-    or topic is a lesson: `hotstove add` gives it a trigger, and it is silent until then.
+    or topic needs a trigger, which `hotstove add` gives it.
     """
     if bool(text) + listing + (remove is not None) != 1:
         raise UsageError(
@@ -30,22 +33,26 @@ def command(text: tuple[str, ...], listing: bool, remove: str | None, as_json: b
         _list(store, as_json)
         return
     if remove is not None:
-        fact = remember.remove(store, remove, time.time())
+        fact = remembered.remove(store, remove, time.time())
         message = f"Removed {fact.id}."
     else:
-        fact, new = remember.remember(store, " ".join(text), time.time())
+        fact, new = remembered.remember(store, " ".join(text), time.time())
         message = f"Remembered {fact.id}: it opens every session." if new else f"{fact.id} is already there."
     if as_json:
-        print_json(fact)
+        print_json(_as_json(fact))
     else:
         say(message)
 
 
 def _list(store: Store, as_json: bool) -> None:
-    facts = remember.facts(store)
+    facts = remembered.facts(store)
     if as_json:
-        print_json(facts)
+        print_json([_as_json(fact) for fact in facts])
     elif facts:
         print_table(("id", "fact"), [(fact.id, fact.text) for fact in facts], wrap=["fact"])
     else:
         say("Nothing is remembered.")
+
+
+def _as_json(fact: Lesson) -> dict[str, object]:
+    return {"id": fact.id, "text": fact.text, "time": fact.last_seen}

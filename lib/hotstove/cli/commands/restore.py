@@ -4,8 +4,10 @@ import click
 
 from hotstove.cli.options import current_store, json_option, plugin_option
 from hotstove.cli.output import print_json, say
-from hotstove.store import lessons
-from hotstove.store.plugins import Plugin
+from hotstove.core import editing
+from hotstove.core.plugins import Plugin
+
+SECTION = "Lessons"
 
 
 @click.command("restore")
@@ -14,7 +16,7 @@ from hotstove.store.plugins import Plugin
 @json_option
 def command(id: str, plugin: Plugin | None, as_json: bool) -> None:
     """Bring back a forgotten lesson."""
-    lesson = lessons.restore(current_store(), id, time.time(), plugin.name if plugin else None)
+    lesson = editing.restore(current_store(), id, time.time(), plugin.name if plugin else None)
     if as_json:
         print_json(lesson)
     else:

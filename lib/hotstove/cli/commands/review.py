@@ -8,10 +8,10 @@ from hotstove.base.text import counted, one_line
 from hotstove.cli import triggers
 from hotstove.cli.options import current_store, json_option, trigger_from, trigger_options
 from hotstove.cli.output import at_terminal, print_json, print_table, say, warn
-from hotstove.curation import queue
-from hotstove.curation.queue import Item
-from hotstove.model.lesson import Trigger, lesson_line
-from hotstove.store import Store
+from hotstove.core.lesson import Trigger, lesson_line
+from hotstove.core.storage.store import Store
+from hotstove.learning import review_queue
+from hotstove.learning.review_queue import ReviewItem
 
 _EMPTY = "Nothing awaits review."
 
@@ -43,8 +43,8 @@ def command(
     if accept or dismiss:
         _decide(store, accept, dismiss, text, keep, trigger, as_json)
     elif as_json:
-        print_json(queue.waiting(store))
-    elif not (items := queue.waiting(store)):
+        print_json(review_queue.waiting(store))
+    elif not (items := review_queue.waiting(store)):
         say(_EMPTY)
     elif at_terminal():
         _walk(store, items)
@@ -64,18 +64,20 @@ def _decide(
     as_json: bool,
 ) -> None:
     # Every id is looked up first, so that a typo in one leaves all undecided.
-    wanted, unwanted = ({(e := queue.find(store, id)).id: e for id in ids} for ids in (accept, dismiss))
+    wanted, unwanted = (
+        {(e := review_queue.find(store, id)).id: e for id in ids} for ids in (accept, dismiss)
+    )
     if both := wanted.keys() & unwanted.keys():
         raise UsageError(f"{min(both)} is both accepted and dismissed.", "Choose one.")
     accepted, forgotten, now = [], [], time.time()
     for item in wanted.values():
         if keep:
-            forgotten.append(queue.settle(store, item.id, keep, now))
+            forgotten.append(review_queue.settle(store, item.id, keep, now))
         else:
             base = None if trigger["on"] else item.trigger
             given = trigger_from(trigger, base) if triggers.is_given(trigger) else None
-            accepted.append(queue.accept(store, item.id, now, text, given))
-    dismissed = [queue.dismiss(store, id, now).id for id in unwanted]
+            accepted.append(review_queue.accept(store, item.id, now, text, given))
+    dismissed = [review_queue.dismiss(store, id, now).id for id in unwanted]
     if as_json:
         print_json({"accepted": accepted, "forgotten": forgotten, "dismissed": dismissed})
         return
@@ -83,18 +85,18 @@ def _decide(
     say("\n".join(lines + [f"Dismissed {id}." for id in dismissed]))
 
 
-def _walk(store: Store, items: list[Item]) -> None:
+def _walk(store: Store, items: list[ReviewItem]) -> None:
     for number, item in enumerate(items, 1):
-        if item.rivals and all(each.id != item.id for each in queue.waiting(store)):
+        if item.rivals and all(each.id != item.id for each in review_queue.waiting(store)):
             continue  # An earlier answer forgot one of its sides.
         say(f"\n[{number}/{len(items)}] {item.type}, seen {counted(item.count, 'time')} ({item.id})")
         if not (_settle if item.rivals else _judge)(store, item):
             break
-    left = len(queue.waiting(store))
+    left = len(review_queue.waiting(store))
     say(f"\n{counted(left, 'finding')} left for later." if left else f"\n{_EMPTY}")
 
 
-def _judge(store: Store, item: Item) -> bool:
+def _judge(store: Store, item: ReviewItem) -> bool:
     """Whether to go on."""
     text, trigger = item.lesson, item.trigger or Trigger(on=["session-start"])
     seen = {"found": item.pattern if item.pattern != text else "", "in": ", ".join(item.paths[:5])}
@@ -114,23 +116,23 @@ def _judge(store: Store, item: Item) -> bool:
                 trigger = triggers.parse(click.prompt("Trigger", default=triggers.describe(trigger)))
                 continue
             if answer == "a":
-                say(f"Stored {queue.accept(store, item.id, time.time(), text, trigger).id}.")
+                say(f"Stored {review_queue.accept(store, item.id, time.time(), text, trigger).id}.")
             elif answer == "d":
-                say(f"Dismissed {queue.dismiss(store, item.id, time.time()).id}.")
+                say(f"Dismissed {review_queue.dismiss(store, item.id, time.time()).id}.")
             return answer != "q"
         except HotstoveError as error:
             warn(str(error))
 
 
-def _settle(store: Store, item: Item) -> bool:
+def _settle(store: Store, item: ReviewItem) -> bool:
     """Whether to go on."""
     for number, lesson in enumerate(item.rivals, 1):
-        say(f"  {number}. {lesson.lesson} ({lesson.id})")
+        say(f"  {number}. {lesson.text} ({lesson.id})")
     answer = _choose("Keep only [1], only [2], or [b]oth; [s]kip, [q]uit", "12bsq")
     if answer in "12":
-        say(f"Forgot {queue.settle(store, item.id, item.rivals[int(answer) - 1].id, time.time()).id}.")
+        say(f"Forgot {review_queue.settle(store, item.id, item.rivals[int(answer) - 1].id, time.time()).id}.")
     elif answer == "b":
-        queue.dismiss(store, item.id, time.time())
+        review_queue.dismiss(store, item.id, time.time())
         say("Kept both.")
     return answer != "q"
 
@@ -145,5 +147,5 @@ def _choose(question: str, letters: str) -> str:
     return answer
 
 
-def _wording(item: Item) -> str:
-    return " OR ".join(f"{each.lesson} ({each.id})" for each in item.rivals) or item.lesson
+def _wording(item: ReviewItem) -> str:
+    return " OR ".join(f"{each.text} ({each.id})" for each in item.rivals) or item.lesson

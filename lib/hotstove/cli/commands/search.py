@@ -6,9 +6,9 @@ from hotstove.base.text import clip
 from hotstove.cli.options import current_store, json_option
 from hotstove.cli.output import print_json, print_table, say, warn
 from hotstove.cli.profile_option import profile_option
-from hotstove.memory import search
-from hotstove.store import Store
-from hotstove.sync import address
+from hotstove.core import search
+
+SECTION = "Memory"
 
 
 # A query may begin with a hyphen. Were -h an option, click would find it inside "-path".
@@ -18,7 +18,7 @@ from hotstove.sync import address
     "--kind",
     "kinds",
     multiple=True,
-    type=click.Choice(search.KINDS, case_sensitive=False),
+    type=click.Choice(search.kinds(), case_sensitive=False),
     help="Only this kind.",
 )
 @profile_option
@@ -31,7 +31,7 @@ from hotstove.sync import address
 )
 @json_option
 def command(
-    query: tuple[str, ...], kinds: tuple[search.Kind, ...], profile: str | None, limit: int, as_json: bool
+    query: tuple[str, ...], kinds: tuple[str, ...], profile: str | None, limit: int, as_json: bool
 ) -> None:
     """Search lessons, observations and research notes.
 
@@ -40,10 +40,12 @@ def command(
     if query == ("-h",):
         say(click.get_current_context().get_help())
         return
-    store, text = current_store(), " ".join(query)
-    search.check_query(text)
-    remote = _from_server(store, text, limit)
-    hits = search.search(store, text, time.time(), limit, kinds or search.KINDS, profile, remote)
+    asked = search.Query(
+        text=" ".join(query), now=time.time(), limit=limit, kinds=kinds, profile=profile, may_connect=True
+    )
+    hits, warnings = search.search(current_store(), asked)
+    for warning in warnings:
+        warn(warning)
     if as_json:
         print_json(hits)
     elif hits:
@@ -56,14 +58,3 @@ def command(
         say("Nothing found.")
     if not hits:
         raise SystemExit(1)
-
-
-def _from_server(store: Store, query: str, limit: int) -> list[search.Hit]:
-    if not address(store):
-        return []
-    from hotstove.sync.search import nearest
-
-    found = nearest(store, query, max(limit, 50))
-    if found.notice:
-        warn(found.notice)
-    return [search.Hit(kind=hit.kind, id=hit.id, text=hit.text, backend="pgvector") for hit in found.hits]

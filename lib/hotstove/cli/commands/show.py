@@ -2,8 +2,10 @@ import click
 
 from hotstove.cli.options import current_store, plugin_option
 from hotstove.cli.output import print_json
-from hotstove.store import lessons
-from hotstove.store.plugins import Plugin
+from hotstove.core import repository
+from hotstove.core.plugins import Plugin
+
+SECTION = "Lessons"
 
 
 @click.command("show")
@@ -12,4 +14,4 @@ from hotstove.store.plugins import Plugin
 @click.option("--json", is_flag=True, expose_value=False, help="Print JSON, as it always does.")
 def command(id: str, plugin: Plugin | None) -> None:
     """Print one lesson as JSON. The start of its id is enough."""
-    print_json(lessons.find(current_store(), id, plugin.name if plugin else None))
+    print_json(repository.find(current_store(), id, plugin.name if plugin else None))

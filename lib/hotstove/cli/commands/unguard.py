@@ -2,8 +2,10 @@ import click
 
 from hotstove.cli.options import current_store, dry_run_option, json_option
 from hotstove.cli.output import print_json, say
-from hotstove.store import guards, lessons
+from hotstove.core import guards, repository
 from hotstove_installers import registration
+
+SECTION = "Lessons"
 
 
 @click.command("unguard")
@@ -15,7 +17,7 @@ def command(id: str, dry_run: bool, as_json: bool) -> None:
     store = current_store()
     guarded = guards.read(store)
     # A guard outlives a lesson that was deleted by hand, so its own id is tried first.
-    id = id if id in guarded else lessons.find(store, id).id
+    id = id if id in guarded else repository.find(store, id).id
     notes = []
     if not dry_run:
         guards.remove(store, id)

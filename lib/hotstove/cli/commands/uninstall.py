@@ -9,8 +9,11 @@ from hotstove.base.project import find_project
 from hotstove.cli.changes import changes_as_json, show_changes
 from hotstove.cli.options import dry_run_option, json_option
 from hotstove.cli.output import at_terminal, print_json, say
-from hotstove_installers import grants, installation, targets
+from hotstove.clients.setup import InstallScope, setups
+from hotstove_installers import installation, targets
 from hotstove_installers.plan import planning
+
+SECTION = "Set-up"
 
 
 @click.command("uninstall")
@@ -21,13 +24,13 @@ from hotstove_installers.plan import planning
     "--scope", type=click.Choice(targets.SCOPES, case_sensitive=False), help="Only from this scope."
 )
 @click.option(
-    "--client", type=click.Choice(list(grants.KEYS), case_sensitive=False), help="Only from this client."
+    "--client", type=click.Choice(list(setups()), case_sensitive=False), help="Only from this client."
 )
 @click.option("--yes", "-y", is_flag=True, help="Do not ask before purging.")
 @dry_run_option
 @json_option
 def command(
-    purge: bool, scope: targets.Scope | None, client: str | None, yes: bool, dry_run: bool, as_json: bool
+    purge: bool, scope: InstallScope | None, client: str | None, yes: bool, dry_run: bool, as_json: bool
 ) -> None:
     """Remove what `install` added, and nothing else.
 
@@ -44,14 +47,14 @@ def command(
         )
     with planning(time.time(), dry_run=dry_run) as plan:
         installation.uninstall(plan, find_project(os.getcwd()).root, client, scope)
-    doomed = installation.purgeable(plan) if purge else []
+    to_delete = installation.purgeable(plan) if purge else []
     if not dry_run:
-        installation.purge(doomed)
+        installation.purge(to_delete)
     if as_json:
-        print_json(changes_as_json(plan, dry_run) | {"purged": [str(path) for path in doomed]})
+        print_json(changes_as_json(plan, dry_run) | {"purged": [str(path) for path in to_delete]})
         return
     show_changes(plan, dry_run)
-    for path in doomed:
+    for path in to_delete:
         say(f"{'Would delete' if dry_run else 'Deleted'} {path}")
     if not (plan.reported or purge):
         say("There was nothing of hotstove's to remove.")

@@ -8,24 +8,20 @@ from hotstove.base.limits import TEXT_CHARS
 from hotstove.base.text import counted
 from hotstove.cli.options import current_store, json_option, plugin_option
 from hotstove.cli.output import date, print_json, print_table, say
-from hotstove.model.moment import POST_TOOL, PROMPT_SUBMIT, Moment
-from hotstove.reports.why import Account, Verdict, account, verdicts
-from hotstove.store import lessons
-from hotstove.store.plugins import Plugin
+from hotstove.core import repository
+from hotstove.core.hook_event import POST_TOOL, PROMPT_SUBMIT, HookEvent
+from hotstove.core.plugins import Plugin
+from hotstove.reports.why import Explanation, MatchResult, explain, match_results
 
 _EVIDENCE = 5
-_STANDINGS = {
-    "proven": "It has been followed in five sessions or more.",
-    "retired": "Its failing form now succeeds, so it is no longer said.",
-    "faded": "It has long gone unneeded, so it now speaks only when its failure returns.",
-}
+_FADED = "It has long gone unneeded, so it is now shown only when its failure returns."
 
 
 @click.command("why")
 @click.argument("id", required=False)
-@click.option("--command", "shell", metavar="CMD", help="Show what would be said after this shell command.")
+@click.option("--command", "shell", metavar="CMD", help="Show what would be shown after this shell command.")
 @click.option("--error", metavar="TEXT", help="With --command: suppose that it failed with this output.")
-@click.option("--prompt", metavar="TEXT", help="Show what would be said on this prompt.")
+@click.option("--prompt", metavar="TEXT", help="Show what would be shown on this prompt.")
 @plugin_option
 @json_option
 def command(
@@ -36,7 +32,7 @@ def command(
     plugin: Plugin | None,
     as_json: bool,
 ) -> None:
-    """Explain a lesson, or what a command or prompt would set off.
+    """Explain a lesson, or which lessons an event would show.
 
     With an ID it shows the lesson's evidence, trigger, deliveries and effect. With --command or --prompt
     it shows which lessons would fire and which would not, and why. Nothing is run or recorded.
@@ -47,20 +43,20 @@ def command(
         raise UsageError("--error has no command to go with.", "Add --command.")
     store = current_store()
     if id is not None:
-        found = account(store, lessons.find(store, id, plugin.name).id if plugin else id)
-        print_json(found) if as_json else _show_account(found)
+        found = explain(store, repository.find(store, id, plugin.name if plugin else None))
+        print_json(found.fields()) if as_json else _show_explanation(found)
         return
     if shell is None:
-        moment = Moment(event=PROMPT_SUBMIT, text=(prompt or "")[:TEXT_CHARS])
+        event = HookEvent(name=PROMPT_SUBMIT, text=(prompt or "")[:TEXT_CHARS])
     else:
         failure = {"failed": error is not None, "output": (error or "")[:TEXT_CHARS]}
-        moment = Moment(event=POST_TOOL, tool="Bash", kind="shell", command=shell[:TEXT_CHARS], **failure)
-    moment.cwd = os.getcwd()
-    listed = verdicts(store, moment, time.time())
-    print_json(listed) if as_json else _show_verdicts(listed)
+        event = HookEvent(name=POST_TOOL, tool="Bash", kind="shell", command=shell[:TEXT_CHARS], **failure)
+    event.cwd = os.getcwd()
+    listed = match_results(store, event, time.time())
+    print_json(listed) if as_json else _show_results(listed)
 
 
-def _show_verdicts(listed: list[Verdict]) -> None:
+def _show_results(listed: list[MatchResult]) -> None:
     if not listed:
         say("There are no lessons yet. `hotstove learn` finds some in your history.")
     elif not listed[0].fires:
@@ -72,11 +68,13 @@ def _show_verdicts(listed: list[Verdict]) -> None:
                 say(f"  {each.lesson}\n    {each.id}: {each.reason}")
 
 
-def _show_account(found: Account) -> None:
+def _show_explanation(found: Explanation) -> None:
     lesson, counts = found.lesson, found.counts
-    say(f"{lesson.lesson}\n{lesson.id}: {lesson.confidence}, from {lesson.source}, score {lesson.score:.2f}")
+    say(f"{lesson.text}\n{lesson.id}: {lesson.confidence}, from {lesson.source}, score {lesson.score:.2f}")
+    if lesson.scope != "project":
+        say(f"Scope: {lesson.scope} {lesson.folder}".rstrip())
     if found.standing:
-        say(f"{found.standing.capitalize()}. {_STANDINGS[found.standing]}")
+        say(f"{found.standing.capitalize()}. {_FADED if found.standing == 'faded' else lesson.reason}")
     say("\nEvidence")
     if counts.occurrences:
         say(f"  Seen {counted(counts.occurrences, 'time')} in {counted(counts.sessions, 'session')}.")
@@ -87,17 +85,14 @@ def _show_account(found: Account) -> None:
     for example in found.examples:
         say(f"\n  {date(example.time)}\n    failed: {example.failed}\n    error:  {example.preview}")
         say(f"    fixed:  {example.corrected}")
-    say("\nTrigger\n  " + "\n  ".join(found.speaks))
+    say("\nTrigger\n  " + "\n  ".join(found.shown))
     unused = counts.delivered - counts.held - counts.ignored
     say(
         f"\nEffect\n  Delivered {counted(counts.delivered, 'time')}: held {counts.held}, "
         f"ignored {counts.ignored}, never came up {unused}."
     )
-    if team := found.elsewhere:
-        say(
-            f"  On {counted(team.machines, 'other machine')}: delivered {team.delivered}, "
-            f"held {team.held}, ignored {team.ignored}."
-        )
+    for notice in (notice for part in found.parts for notice in part.notices):
+        say(f"  {notice}")
     if found.deliveries:
         say("\nDeliveries")
         rows = [

@@ -1,38 +1,42 @@
 """Claude Code's hook input and output."""
 
-from __future__ import annotations
-
+from hotstove.base.json_lines import JsonObject
 from hotstove.base.limits import OUTPUT_CHARS, TEXT_CHARS
 from hotstove.base.text import head_and_tail
 from hotstove.clients.claude import tools
 from hotstove.clients.claude.tools import string
-from hotstove.model import moment as events
-from hotstove.model.moment import Answer, Moment
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
+from hotstove.core.hook_event import (
+    PERMISSION,
+    POST_TOOL,
+    PRE_TOOL,
+    PROMPT_SUBMIT,
+    SESSION_END,
+    SESSION_START,
+    STOP,
+    HookEvent,
+    HookReply,
+)
 
 _EVENTS = {
-    "SessionStart": events.SESSION_START,
-    "SubagentStart": events.SESSION_START,
-    "UserPromptSubmit": events.PROMPT_SUBMIT,
-    "PreToolUse": events.PRE_TOOL,
-    "PermissionRequest": events.PERMISSION,
-    "PostToolUse": events.POST_TOOL,
-    "PostToolUseFailure": events.POST_TOOL,
-    "Stop": events.STOP,
-    "SessionEnd": events.SESSION_END,
+    "SessionStart": SESSION_START,
+    "SubagentStart": SESSION_START,
+    "UserPromptSubmit": PROMPT_SUBMIT,
+    "PreToolUse": PRE_TOOL,
+    "PermissionRequest": PERMISSION,
+    "PostToolUse": POST_TOOL,
+    "PostToolUseFailure": POST_TOOL,
+    "Stop": STOP,
+    "SessionEnd": SESSION_END,
 }
 # Context at Stop would force another model request, and at SessionEnd it fails validation.
-_TAKES_CONTEXT = (events.SESSION_START, events.PROMPT_SUBMIT, events.POST_TOOL)
+_TAKES_CONTEXT = (SESSION_START, PROMPT_SUBMIT, POST_TOOL)
 
 
-def moment(payload: dict[str, Any]) -> Moment:
+def hook_event(payload: JsonObject) -> HookEvent:
     name = string(payload, "hook_event_name")
     prompt = string(payload, "prompt")[:TEXT_CHARS]
-    result = Moment(
-        event=_EVENTS.get(name, ""),
+    result = HookEvent(
+        name=_EVENTS.get(name, ""),
         client_event=name,
         session=string(payload, "session_id"),
         agent=string(payload, "agent_id"),
@@ -49,7 +53,7 @@ def moment(payload: dict[str, Any]) -> Moment:
     return result
 
 
-def _add_call(call: Moment, payload: dict[str, Any]) -> None:
+def _add_call(call: HookEvent, payload: JsonObject) -> None:
     arguments = payload["tool_input"] if isinstance(payload.get("tool_input"), dict) else {}
     response = payload["tool_response"] if isinstance(payload.get("tool_response"), dict) else {}
     call.call = string(payload, "tool_use_id")
@@ -72,13 +76,13 @@ def _add_call(call: Moment, payload: dict[str, Any]) -> None:
         call.changes = tools.changes(arguments, before if isinstance(before, str) else None)
 
 
-def reply(moment: Moment, answer: Answer) -> dict[str, Any]:
-    output: dict[str, Any] = {"systemMessage": answer.message} if answer.message else {}
+def reply(event: HookEvent, hook_reply: HookReply) -> JsonObject:
+    output: JsonObject = {"systemMessage": hook_reply.message} if hook_reply.message else {}
     specific = {}
-    if answer.context and moment.event in _TAKES_CONTEXT:
-        specific = {"additionalContext": answer.context}
-    elif answer.denial and moment.event == events.PRE_TOOL:
-        specific = {"permissionDecision": "deny", "permissionDecisionReason": answer.denial}
+    if hook_reply.context and event.name in _TAKES_CONTEXT:
+        specific = {"additionalContext": hook_reply.context}
+    elif hook_reply.denial and event.name == PRE_TOOL:
+        specific = {"permissionDecision": "deny", "permissionDecisionReason": hook_reply.denial}
     if specific:
-        output["hookSpecificOutput"] = {"hookEventName": moment.client_event, **specific}
+        output["hookSpecificOutput"] = {"hookEventName": event.client_event, **specific}
     return output

@@ -5,30 +5,30 @@ from typing import Any
 from msgspec import Raw, Struct
 
 from hotstove.clients.claude.tools import TIMED_OUT
-from hotstove.model.events import CallStatus
+from hotstove.core.events import CallStatus
 
 
-class Block(Struct, gc=False):
+class ContentBlock(Struct, gc=False):
     type: str = ""
     text: str = ""
     id: str = ""
     name: str = ""
     input: Any = None
     tool_use_id: str = ""
-    content: "str | list[Block] | None" = None
+    content: "str | list[ContentBlock] | None" = None
     is_error: bool | None = None
 
 
 class Message(Struct, gc=False):
     id: str = ""
-    content: str | list[Block] = ""
+    content: str | list[ContentBlock] = ""
 
 
-class Origin(Struct, gc=False):
+class PromptOrigin(Struct, gc=False):
     kind: str = ""
 
 
-class Decision(Struct, gc=False):
+class PermissionDecision(Struct, gc=False):
     source: str = ""
 
 
@@ -51,7 +51,7 @@ class Original(Struct, rename="camel"):
     message_uuid: str = ""
 
 
-class Record(Header, rename="camel"):
+class TranscriptRecord(Header, rename="camel"):
     subtype: str | None = None
     uuid: str = ""
     session_id: str = ""
@@ -63,12 +63,12 @@ class Record(Header, rename="camel"):
     message: Message | None = None
     is_meta: bool | None = None
     is_compact_summary: bool | None = None
-    origin: Origin | None = None
+    origin: PromptOrigin | None = None
     tool_use_result: Details | str | list[Raw] | None = None
     tool_denial_kind: str | None = None
     tool_denial_by_person: bool = False
     tool_call_ended: str | None = None
-    permission_decision: Decision | None = None
+    permission_decision: PermissionDecision | None = None
     forked_from: Original | None = None
 
     @property
@@ -96,13 +96,13 @@ _ERROR_LEADS: dict[str, CallStatus] = {
 }
 
 
-def text_of(content: str | list[Block] | None) -> str:
+def text_of(content: str | list[ContentBlock] | None) -> str:
     if isinstance(content, list):
         return "\n".join([block.text for block in content if block.type == "text"])
     return content or ""
 
 
-def error_status(record: Record, text: str) -> CallStatus:
+def error_status(record: TranscriptRecord, text: str) -> CallStatus:
     stopped = record.tool_call_ended == "stopped_during_run"
     if stopped or text.rstrip().endswith("[Request interrupted by user for tool use]"):
         return "interrupted"

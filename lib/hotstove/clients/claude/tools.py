@@ -1,17 +1,11 @@
 """Claude Code's tools, as both its hook payloads and its transcripts name them."""
 
-from __future__ import annotations
-
+from hotstove.base.json_lines import JsonObject
 from hotstove.base.limits import OUTPUT_CHARS, TEXT_CHARS
 from hotstove.base.text import head_and_tail
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-    from hotstove.model.events import CallKind
-
-KINDS: dict[str, CallKind] = {
+# Each value is an events.CallKind.
+KINDS: JsonObject = {
     "Bash": "shell",
     "Read": "read",
     "Grep": "search",
@@ -39,7 +33,7 @@ _MACHINE_PROMPTS = (
 )
 
 
-def string(fields: dict[str, Any], name: str) -> str:
+def string(fields: JsonObject, name: str) -> str:
     """A model can put anything in a tool's input."""
     value = fields.get(name)
     return value if isinstance(value, str) else ""
@@ -49,11 +43,11 @@ def is_machine_prompt(text: str) -> bool:
     return text.lstrip().startswith(_MACHINE_PROMPTS)
 
 
-def paths(arguments: dict[str, Any]) -> tuple[str, ...]:
+def paths(arguments: JsonObject) -> tuple[str, ...]:
     return tuple([path for name in _PATH_FIELDS if (path := string(arguments, name))])
 
 
-def input_text(arguments: dict[str, Any]) -> str:
+def input_text(arguments: JsonObject) -> str:
     """Every string in it, the outermost first."""
     values = list(arguments.values())
     for value in values:
@@ -63,7 +57,7 @@ def input_text(arguments: dict[str, Any]) -> str:
 
 
 def changes(
-    arguments: dict[str, Any], before: str | None
+    arguments: JsonObject, before: str | None
 ) -> tuple[tuple[str, str | None, str, str | None, bool], ...]:
     path = string(arguments, "file_path")
     if not path:

@@ -1,1 +1,3 @@
 """Codex CLI."""
+
+SESSION_VARIABLE = "CODEX_SESSION_ID"

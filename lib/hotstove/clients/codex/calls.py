@@ -14,8 +14,8 @@ from hotstove.base.limits import OUTPUT_CHARS, TEXT_CHARS
 from hotstove.base.text import head_and_tail
 from hotstove.clients.claude.tools import input_text, paths, string
 from hotstove.clients.codex import tools
-from hotstove.clients.codex.rollout import Exchange, FileChange, Item, outcome, text_of
-from hotstove.model.events import Call, CallStatus, Change
+from hotstove.clients.codex.rollout import Exchange, FileChange, RolloutItem, outcome, text_of
+from hotstove.core.events import Call, CallStatus, Change
 
 _SHELLS = ("exec_command", "shell_command")
 _CARRIERS = ("exec", "wait", "write_stdin")  # These only run or await other calls.
@@ -45,7 +45,7 @@ def from_result(request: Exchange, result: Exchange, origin: dict[str, Any], chi
     return call
 
 
-def from_item(item: Item, origin: dict[str, Any]) -> Call | None:
+def from_item(item: RolloutItem, origin: dict[str, Any]) -> Call | None:
     status = _ITEM_STATUSES.get(str(item.status), "failed")
     if item.type == "CommandExecution" and item.source != "user_shell":
         scripted = len(item.command) > 2 and item.command[-2] in ("-c", "-lc", "-Command", "/c")

@@ -4,10 +4,10 @@ from typing import Any
 
 from msgspec import Raw, Struct, json
 
-from hotstove.model.events import CallStatus
+from hotstove.core.events import CallStatus
 
 
-class Record(Struct, gc=False):
+class RolloutRecord(Struct, gc=False):
     timestamp: str = ""
     ordinal: int = 0
     type: str = ""
@@ -18,7 +18,7 @@ class Git(Struct, gc=False):
     branch: str | None = None
 
 
-class Session(Struct, gc=False):
+class SessionMeta(Struct, gc=False):
     id: str = ""
     session_id: str = ""  # A subagent's names its parent's session.
     cwd: str = ""
@@ -37,7 +37,7 @@ class FileChange(Struct, gc=False):
     move_path: str | None = None
 
 
-class Item(Struct, gc=False):
+class RolloutItem(Struct, gc=False):
     """Something that was said or done, as Codex shows it to the person."""
 
     type: str = ""
@@ -61,7 +61,7 @@ class Notice(Struct, gc=False):
     """The payload of an `event_msg`."""
 
     type: str = ""
-    item: Item | None = None
+    item: RolloutItem | None = None
     message: Any = None
     started_at_ms: float | None = None
 
@@ -88,7 +88,7 @@ class _WrappedResult(Struct, gc=False):
     """As older versions report a patch."""
 
     output: str
-    metadata: Item
+    metadata: RolloutItem
 
 
 _ERROR_LEADS: dict[str, CallStatus] = {

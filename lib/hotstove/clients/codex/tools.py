@@ -1,20 +1,17 @@
 """Codex's tools, as both its hook payloads and its rollouts describe them."""
 
-from __future__ import annotations
-
 import os
+from collections.abc import Iterator
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
+from hotstove.base.json_lines import JsonObject
+from hotstove.shell.commands import invocations
 
-    from hotstove.model.events import CallKind
-
-    Change = tuple[str, str | None, str, str | None, bool]
+Change = tuple[str, str | None, str, str | None, bool]
 
 PATCH = "apply_patch"
 SHELL = "Bash"  # As hooks name it. In a rollout it has had several names.
-KINDS: dict[str, CallKind] = {SHELL: "shell", PATCH: "edit", "view_image": "read", "spawn_agent": "agent"}
+# Each value is an events.CallKind.
+KINDS: JsonObject = {SHELL: "shell", PATCH: "edit", "view_image": "read", "spawn_agent": "agent"}
 _ANSWER_NO_WITH_1 = ("grep", "egrep", "fgrep", "rg", "diff", "cmp", "test", "[")
 
 
@@ -22,8 +19,6 @@ def has_failed(command: str, exit_code: int) -> bool:
     """Codex calls a search that finds nothing a failure. Lessons must mean the same under any client."""
     if exit_code != 1:
         return exit_code != 0
-    from hotstove.shell.commands import invocations
-
     last = invocations(command)[-1:]
     return not last or last[0][0] not in _ANSWER_NO_WITH_1
 

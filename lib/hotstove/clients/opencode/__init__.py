@@ -1,0 +1,1 @@
+"""OpenCode. It takes only the sandbox grant."""

@@ -1,0 +1,1 @@
+"""Code that several features use. It has no commands, tables or callbacks."""

@@ -1,0 +1,115 @@
+"""How the miner and the features join the core: through files with agreed names.
+
+A feature is a folder of features/. Every file below is optional, and none is imported before it is
+needed. An `on_*.py` defines one function with the name of the file. Those that set a lower `ORDER`
+(50 by default) run first. In a hook, one that raises is logged and does not stop the rest.
+
+    __init__.py         A docstring, and NEEDS: the features that this one imports.
+    settings.py         Subclasses of `Settings`. Also `is_on(store)`: while that is false, no hook
+                        imports or calls the feature's callbacks.
+    migrations/         The steps that make and change its tables: see storage/migrations.py.
+    tables.py           Its SQL, unless one other module holds it all. Also `prune(store, now)`, run
+                        daily, and FOLLOW_LESSONS: the tables to merge when a remote changes.
+    folders.py          Its folders in the store: FLAT ones hold only files; FOLLOW_LESSONS as above.
+    commands/NAME.py    `command`, and the SECTION of --help that lists it.
+    extend_NAME.py      `extend(command)`, which adds options to another command.
+    mcp_tools.py        READING, WRITING and DESTRUCTIVE: tuples of `tool(store, now, ...)`.
+    web_routes.py       ROUTES: tuples of a method, a path and `handler(request, body, store, now)`.
+    web_tab.py          The TAB's title, and `tab_values(store, now)` for templates/FEATURE.html.
+    detect_NAME.py      A detector of transcripts: see learning/detectors.py.
+    scan_NAME.py        A detector of project files: the same.
+
+    on_start(store, event, now, room) -> HookReply | None      A session or subagent starts. A reply
+        longer than `room` characters is dropped whole.
+    on_prompt(files, event, settings, now) -> HookReply | None A prompt.
+    on_tool(files, event, settings, now) -> HookReply | None   A tool call ended. These two run very
+        often: they get no `Store`, should import nothing heavy, and use the answer of `is_on` that the
+        trigger index holds. Call `mark_changed` when that answer changes other than by a setting.
+    on_permission(store, event, now) -> None                   A permission prompt opened.
+    on_events(store, batch, now) -> str | None                 New events of one conversation, each
+        given once, inside a transaction that is undone if this raises. Returns a message for the user.
+    on_stop(store, event, now) -> str | None                   Stop or session end, after on_events.
+    on_scan(store, now) -> None                                `learn` has stored a scan.
+    on_index(store) -> dict                                    Values to add to the hooks' `settings`.
+    on_search(store, query) -> Candidates                      See search.py.
+    on_status(store, now, profile) -> ReportPart               Its part of `status`.
+    on_why(store, lesson) -> ReportPart                        Its part of `why ID`.
+    on_doctor(store, now) -> list[Check]                       Its part of `doctor`.
+    on_profile(store, name) -> str                             The stored name of a profile.
+    on_plugin(store, plugin) -> None                           A lesson about a plugin was added.
+"""
+
+from collections.abc import Iterable
+from functools import cache
+from types import ModuleType
+
+from hotstove.base.discovery import load, module_names, package_names
+from hotstove.base.faults import Isolated
+
+_FEATURES = "hotstove.features"
+_BUILT_IN = ("core", "learning", "common", "miner")
+_USUAL_ORDER = 50
+
+
+@cache
+def owners() -> dict[str, str]:
+    """The package of each part that may have such files, by its name."""
+    built_in = {name: f"hotstove.{name}" for name in _BUILT_IN}
+    return built_in | {name: f"{_FEATURES}.{name}" for name in package_names(_FEATURES)}
+
+
+@cache
+def files_of(owner: str) -> list[str]:
+    return module_names(owners()[owner])
+
+
+def having(file: str) -> list[str]:
+    """The owners of such a file. A feature is left out if one that it needs has been removed."""
+    return [owner for owner in owners() if file in files_of(owner) and _is_complete(owner)]
+
+
+def named(prefix: str) -> dict[str, str]:
+    """The module of each file that begins with `prefix`, by the rest of its name."""
+    return {
+        file.removeprefix(prefix): f"{package}.{file}"
+        for owner, package in owners().items()
+        for file in files_of(owner)
+        if file.startswith(prefix) and _is_complete(owner)
+    }
+
+
+def module(owner: str, file: str) -> ModuleType:
+    return load(f"{owners()[owner]}.{file}")
+
+
+def modules(file: str) -> list[ModuleType]:
+    return sorted([module(owner, file) for owner in having(file)], key=_order)
+
+
+def switched_on(file: str, store: object) -> list[str]:
+    """The owners of such a file whose `is_on`, if they have one, holds for this `Store`."""
+    found = []
+    for owner in having(file):
+        with Isolated(owner):
+            is_on = "settings" in files_of(owner) and getattr(module(owner, "settings"), "is_on", None)
+            if not is_on or is_on(store):
+                found.append(owner)
+    return found
+
+
+def callbacks(file: str, of: Iterable[str]) -> dict[str, ModuleType]:
+    """For a hook: the modules of these owners, in order, without any that cannot be imported."""
+    found = {}
+    for owner in of:
+        with Isolated(owner):
+            found[owner] = module(owner, file)
+    return dict(sorted(found.items(), key=lambda item: _order(item[1])))
+
+
+def _is_complete(owner: str) -> bool:
+    needs = getattr(load(owners()[owner]), "NEEDS", ())
+    return all(other in owners() and _is_complete(other) for other in needs)
+
+
+def _order(callback: ModuleType) -> int:
+    return getattr(callback, "ORDER", _USUAL_ORDER)

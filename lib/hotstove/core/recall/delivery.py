@@ -1,0 +1,53 @@
+"""Showing lessons to a conversation, and recording that they were shown."""
+
+from hotstove.base.json_lines import JsonObject
+from hotstove.core.hook_event import HookEvent
+from hotstove.core.recall import ranking
+from hotstove.core.recall.context import MATCH, Entry, MatchContext, MinerRules
+from hotstove.core.recall.index_file import Index
+from hotstove.core.storage.files import StoreFiles
+from hotstove.core.storage.session_log import SessionLog
+
+TOPIC = "told"
+_MOST_CHARS = 8000  # With what else opens a session, this fits the client's 10,000 characters.
+_HEADING = "hotstove lessons from earlier work on this project:"
+
+
+def deliver(files: StoreFiles, index: Index, event: HookEvent, miner: MinerRules, now: float) -> list[Entry]:
+    """The lessons to show now. They are recorded first: if that fails, none is shown."""
+    context = MatchContext(event, files.project.root, miner)
+    due = [
+        (entry, why) for entry in index.candidates(context) if (why := ranking.occasion(entry, context, now))
+    ]
+    compacted = event.source == "compact"
+    if not (due and event.session) and not compacted:
+        return []
+    log = SessionLog(files, event.session, TOPIC)
+    where = {"agent": event.agent, "time": now}
+    with log.lock:
+        rows = [where | {"compacted": True}] if compacted else []
+        chosen = ranking.choose(due, context, in_context(log.rows() + rows, event.agent), index.settings, now)
+        while sum([len(entry["text"]) + 1 for entry, _ in chosen]) > _MOST_CHARS:
+            chosen.pop()
+        rows += [
+            where
+            | {"lesson": entry["id"], "occasion": why, "event": event.name, "call": event.call}
+            | ({"text": entry["text"]} if why == MATCH and "`" in entry["text"] else {})
+            for entry, why in chosen
+        ]
+        if rows:
+            log.append(*rows)
+    return [entry for entry, _ in chosen]
+
+
+def in_context(rows: list[JsonObject], agent: str) -> list[JsonObject]:
+    """A conversation's deliveries since it was last compacted."""
+    shown: list[JsonObject] = []
+    for row in rows:
+        if row.get("agent") == agent:
+            shown = [] if row.get("compacted") else [*shown, row]
+    return shown
+
+
+def as_context(entries: list[Entry]) -> str:
+    return "\n".join([_HEADING, *[entry["text"] for entry in entries]]) if entries else ""

@@ -1,0 +1,33 @@
+"""Choosing the lessons to show: a pure function of the candidates, the event and what was shown before."""
+
+from hotstove.base.json_lines import JsonObject
+from hotstove.core.recall.context import AHEAD, FAILURE, MATCH, Due, Entry, MatchContext
+from hotstove.core.recall.matching import failing
+
+TENTATIVE = 0  # As an entry's `trust`.
+
+
+def occasion(entry: Entry, context: MatchContext, now: float) -> str:
+    """Empty if the lesson is not due."""
+    if any(failing(entry["match"], context)):
+        return ""
+    return context.miner.occasion(entry, context, now) if "returns" in entry else MATCH
+
+
+def choose(
+    due: list[Due], context: MatchContext, shown: list[JsonObject], settings: JsonObject, now: float
+) -> list[Due]:
+    """`shown` is this conversation's deliveries since it was last compacted."""
+    spent = [(row.get("lesson"), row.get("occasion")) for row in shown]
+    in_budget = [(entry, why) for entry, why in due if spent.count((entry["id"], why)) < entry["budget"]]
+    ranked = sorted(in_budget, key=lambda each: _rank(each[0], each[1], context, now))
+    return context.miner.allowed(ranked, context.event, shown, settings, now)[: settings["learn.maxInject"]]
+
+
+def _rank(entry: Entry, why: str, context: MatchContext, now: float) -> tuple[float | str, ...]:
+    """A failure's own lesson, then what people wrote, then warnings by what they are worth."""
+    trust = entry["trust"]
+    worth = context.miner.worth(entry, now) if why == AHEAD else 0
+    order = (FAILURE, MATCH, AHEAD).index(why)
+    unsure = why == AHEAD and trust == TENTATIVE
+    return (order, -len(entry["match"]), unsure, -round(worth, 3), -trust, -entry["score"], entry["id"])

@@ -1,0 +1,57 @@
+"""Remembered facts: lessons that hold whatever the task, and so open every session."""
+
+from hotstove.base.errors import HotstoveError
+from hotstove.core import editing, repository
+from hotstove.core.lesson import ALWAYS, REMEMBERED, Lesson, Trigger, lesson_id
+from hotstove.core.lookup import complete_id
+from hotstove.core.storage.store import Store
+
+BLOCK_CHARS = 600  # Half of what may open a session besides the lessons that are chosen for it.
+_HEADING = "hotstove: remembered for this project"
+
+
+def facts(store: Store) -> list[Lesson]:
+    return among(repository.all_lessons(store))
+
+
+def among(lessons: list[Lesson]) -> list[Lesson]:
+    """Oldest first, and the user's own before a team's."""
+    found = [lesson for lesson in lessons if ALWAYS in lesson.tags]
+    return sorted(found, key=lambda lesson: (lesson.source != REMEMBERED, lesson.last_seen))
+
+
+def remember(store: Store, text: str, now: float) -> tuple[Lesson, bool]:
+    """The fact, and whether it is new. One that would not be shown is refused."""
+    trigger = Trigger(on=["session-start"])
+    fact = editing.new_lesson(
+        text, trigger, confidence="established", source=REMEMBERED, tags=[ALWAYS], last_seen=now
+    )
+    with store.lock():
+        known = facts(store)
+        if same := [each for each in known if fact.id in (each.id, lesson_id(each.text))]:
+            return same[0], False
+        if (excess := len(_rendered([*known, fact])) - BLOCK_CHARS) > 0:
+            raise HotstoveError(
+                f"Remembered facts share {BLOCK_CHARS} characters, and this one needs {excess} more.",
+                "Drop one with `hotstove remember --remove ID`, or give it a trigger with `hotstove add`.",
+            )
+        return editing.add(store, fact, now)[0], True
+
+
+def remove(store: Store, id: str, now: float) -> Lesson:
+    """By its id, the start of its id, or its text."""
+    ids = [fact.id for fact in facts(store)]
+    typed = lesson_id(id) if lesson_id(id) in ids else id
+    return editing.forget(store, complete_id(typed, ids, "`hotstove remember --list` shows every id."), now)
+
+
+def block(lessons: list[Lesson]) -> str:
+    """Whole facts only. All of them fit, unless some came from another store."""
+    shown = among(lessons)[:BLOCK_CHARS]
+    while shown and len(_rendered(shown)) > BLOCK_CHARS:
+        shown.pop()
+    return _rendered(shown) if shown else ""
+
+
+def _rendered(shown: list[Lesson]) -> str:
+    return "\n".join([_HEADING, *[f"- {fact.text}" for fact in shown]])

@@ -1,0 +1,105 @@
+"""The folder that holds a project's store. The prompt and tool hooks need nothing more than this."""
+
+import os
+
+from hotstove.base import paths
+from hotstove.base.fnv import fnv1a
+from hotstove.base.folder import Folder, Lock
+from hotstove.base.json_lines import dump_line
+from hotstove.base.project import Project
+from hotstove.base.redact import scrub_all
+
+LESSONS = "lessons.md"
+DECISIONS = "decisions.jsonl"
+PLUGINS = "plugins"
+REVISION = "revision"
+PROJECT_FILE = "project.json"
+
+COMMAND_TIMEOUT = 15.0  # Seconds to wait for a lock.
+HOOK_TIMEOUT = 0.25
+
+
+class StoreFiles:
+    """Making one writes nothing. Use one for each thread."""
+
+    def __init__(
+        self,
+        project: Project,
+        folder: Folder,
+        timeout: float = COMMAND_TIMEOUT,
+        listed: bool = True,
+        cpu_limit: float | None = None,
+    ) -> None:
+        """A temporary store, as for a replay or a dry run, is not `listed` among the user's projects.
+
+        In a hook, `cpu_limit` is the process time at which a migration has to pause.
+        """
+        self.project = project
+        self.folder = folder
+        self.timeout = timeout
+        self.listed = listed
+        self.cpu_limit = cpu_limit
+        self._lock = Lock(folder, "lock", timeout)
+        self._is_registered = False
+
+    @property
+    def trust(self) -> Folder:
+        """For guards, import hashes and approvals, which a sandboxed agent must not be able to write."""
+        return trust_folder(self.project.key)
+
+    def lock(self) -> Lock:
+        """Held while changing a file that people own. Take it before a history transaction, not in one."""
+        self.prepare()
+        return self._lock
+
+    def prepare(self) -> None:
+        """Call it before a first write."""
+        if self.listed and not self._is_registered:
+            self.register()
+
+    def register(self) -> None:
+        """Note whose folder this is, and that the checkout belongs to it."""
+        project = self.project
+        description = scrub_all({"label": project.label, "root": project.main_root})
+        _update(self.folder, PROJECT_FILE, dump_line(description))
+        for root in {project.root, project.main_root}:
+            _update(checkouts(), fnv1a(root), f"{project.key} {creation_stamp(project)}".encode())
+        self._is_registered = True
+
+    def mark_changed(self) -> None:
+        """Tell the hooks that their trigger index is stale for a reason that no file shows."""
+        self.folder.write(REVISION, os.urandom(8).hex().encode())
+
+    def is_due(self, task: str, now: float, every: float) -> bool:
+        """A task is a file that is touched when it is done. A clock that was set back makes it due too."""
+        return abs(now - (self.folder.modified(task) or 0.0)) >= every
+
+
+def project_folder(key: str) -> Folder:
+    return Folder(paths.state_root(), "projects") / key
+
+
+def trust_folder(key: str) -> Folder:
+    return Folder(paths.data_root(), "projects") / key
+
+
+def checkouts() -> Folder:
+    """For each checkout, the key that it last had."""
+    return Folder(paths.state_root(), "checkouts")
+
+
+def last_known(root: str) -> tuple[str, str]:
+    """The key and creation stamp that a checkout had, even if it has since been deleted."""
+    key, _, mark = (checkouts().read(fnv1a(root)) or b"").decode("ascii", "replace").partition(" ")
+    return (key, mark) if key.replace("-", "").isalnum() else ("", "")
+
+
+def creation_stamp(project: Project) -> str:
+    """Tells a repository from a later one at the same path: git writes this file once, at the start."""
+    description = os.path.join(project.common_dir, "description")
+    return str(os.stat(description).st_mtime_ns) if project.common_dir and os.path.exists(description) else ""
+
+
+def _update(folder: Folder, name: str, data: bytes) -> None:
+    if folder.read(name) != data:
+        folder.write(name, data)

@@ -1,0 +1,32 @@
+"""Finding the store of the project that a directory belongs to."""
+
+import os
+
+from hotstove.base import paths
+from hotstove.base.errors import Unavailable
+from hotstove.base.project import Project, find_project
+from hotstove.core.storage.files import COMMAND_TIMEOUT, StoreFiles, last_known, project_folder
+
+
+def open_files(
+    directory: str, timeout: float = COMMAND_TIMEOUT, cpu_limit: float | None = None
+) -> StoreFiles:
+    project = find_project(directory)
+    check_root(project)
+    files = StoreFiles(project, project_folder(project.key), timeout, cpu_limit=cpu_limit)
+    if last_known(project.main_root)[0] not in ("", project.key):
+        from hotstove.core.storage import relocation  # Heavy, and seldom needed.
+
+        relocation.follow(files)
+    return files
+
+
+def check_root(project: Project) -> None:
+    root = paths.state_root()
+    remedy = "Set XDG_STATE_HOME to an absolute path outside the project."
+    if os.open not in os.supports_dir_fd:
+        raise Unavailable("this system has no dir_fd or file locks.", "Use Linux, macOS or WSL.")
+    if not os.path.isabs(root):
+        raise Unavailable(f"{root} is a relative path.", remedy)
+    if os.path.realpath(root).startswith(project.root.rstrip("/") + "/"):
+        raise Unavailable(f"{root} lies inside the project, {project.root}.", remedy)

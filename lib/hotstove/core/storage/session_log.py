@@ -1,0 +1,29 @@
+"""Per-session state: rows that parallel hooks append. It expires after a week."""
+
+from hotstove.base.fnv import fnv1a
+from hotstove.base.folder import Folder, Lock
+from hotstove.base.json_lines import JsonObject, dump_line, load_lines
+from hotstove.base.limits import MB
+from hotstove.base.redact import scrub_all
+from hotstove.core.storage.files import StoreFiles
+
+SESSIONS = "sessions"
+_MOST_BYTES = 4 * MB
+
+
+class SessionLog:
+    """One session's rows on one topic. Hold `lock` from reading to appending what depends on it."""
+
+    def __init__(self, files: StoreFiles, session: str, topic: str) -> None:
+        self._folder: Folder = files.folder / SESSIONS
+        self._name = f"{fnv1a(session)}.{topic}.jsonl"
+        self.lock = Lock(self._folder, self._name, files.timeout)
+
+    def rows(self) -> list[JsonObject]:
+        return load_lines(self._folder.read(self._name, _MOST_BYTES))
+
+    def append(self, *rows: JsonObject) -> None:
+        self._folder.append(self._name, b"".join([dump_line(scrub_all(row)) for row in rows]))
+
+    def clear(self) -> None:
+        self._folder.remove(self._name)

@@ -1,0 +1,1 @@
+"""Lessons from finished work: investigations, retrospectives and review debt."""

@@ -1,0 +1,1 @@
+"""Findings from a person's own instructions and corrections."""

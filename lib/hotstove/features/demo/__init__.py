@@ -1,0 +1,1 @@
+"""A scripted demonstration through the real hooks."""

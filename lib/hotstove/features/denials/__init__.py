@@ -1,0 +1,1 @@
+"""Findings from calls that a hook denied."""

@@ -1,0 +1,1 @@
+"""Whether an answer cites files that the session really read."""

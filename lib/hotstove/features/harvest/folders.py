@@ -1,0 +1,3 @@
+"""Its folders in the store."""
+
+FOLLOW_LESSONS = ("drafts",)

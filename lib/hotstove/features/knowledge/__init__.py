@@ -1,0 +1,1 @@
+"""Research notes, with their sources and an expiry date."""

@@ -1,0 +1,1 @@
+"""The MCP server. It offers the tools in every feature's mcp_tools.py."""

@@ -1,0 +1,1 @@
+"""Observations: what earlier sessions did and concluded."""

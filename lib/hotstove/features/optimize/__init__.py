@@ -1,0 +1,3 @@
+"""Proposing, applying and undoing patches to a subagent's prompt."""
+
+NEEDS = ("outcomes",)

@@ -1,0 +1,1 @@
+"""Asking the lessons a question, and recording those that they cannot answer."""

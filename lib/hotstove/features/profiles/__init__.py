@@ -1,0 +1,1 @@
+"""Named ways of working. What is recorded carries the active profile's name."""

@@ -1,0 +1,1 @@
+"""What hotstove would have shown over past sessions."""

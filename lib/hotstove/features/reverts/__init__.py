@@ -1,0 +1,1 @@
+"""Findings from edits that the agent undid."""

@@ -1,0 +1,56 @@
+"""Edits that the agent took back. A file that was merely edited again is no finding."""
+
+from typing import Any
+
+import msgspec
+
+from hotstove.base.fnv import fnv1a
+from hotstove.base.text import clip, one_line
+from hotstove.core.events import AnyEvent, Call
+from hotstove.core.finding import Finding
+from hotstove.core.lesson import Evidence, Match, Trigger
+from hotstove.core.working_folders import Root, with_folders
+from hotstove.features.reverts import edit_history
+
+NEEDS_REVIEW = True
+
+
+class RevertMemo(msgspec.Struct):
+    root: Root = (0, "")
+    edits: list[dict[str, Any]] = msgspec.field(default_factory=list, name="trail")
+
+
+def detect(events: list[AnyEvent], memo: bytes | None) -> tuple[list[Finding], object]:
+    state = msgspec.json.decode(memo, type=RevertMemo) if memo else RevertMemo()
+    findings = []
+    for event, cwd, root in with_folders(events, state):
+        if not isinstance(event, Call) or event.status != "ok" or not (event.changes or event.command):
+            continue
+        if event.changes:
+            undone = edit_history.edited(state.edits, map(msgspec.structs.astuple, event.changes), root)
+        else:
+            undone = edit_history.ran(state.edits, event.command, cwd, root)
+        findings += [finding(file, how, event.session, event.time) for file, how in undone.items() if how]
+        del state.edits[: -edit_history.HISTORY_ROWS]
+    return findings, state
+
+
+def finding(file: str, how: str, session: str, time: float) -> Finding:
+    """One for each file and session, whether the watch or a scan came upon it."""
+    name = clip(one_line(file), 120)
+    return Finding(
+        detector="revert",
+        id=fnv1a(f"{session} {file}"),
+        key=file,
+        type="Revert",
+        subject=name,
+        pattern=f"An edit to {name} was undone by {how}",
+        lesson=f"An earlier change to {name} had to be undone; check what depends on it before editing it.",
+        trigger=Trigger(on=["post-tool"], match=Match(paths=["/" + file.replace("[", "[[]")])),
+        evidence=[Evidence("session", session)],
+        score=0.4,
+        severity="low",
+        session=session,
+        time=time,
+        paths=[file],
+    )

@@ -1,0 +1,1 @@
+"""Sharing lessons through a file in the repository: `export` and `import`."""

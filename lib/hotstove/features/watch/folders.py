@@ -1,0 +1,4 @@
+"""Its folders in the store."""
+
+MARKERS = "watch"
+FLAT = (MARKERS,)

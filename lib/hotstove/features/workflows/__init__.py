@@ -1,0 +1,1 @@
+"""Findings from a project's review reports and workflow checkpoints."""

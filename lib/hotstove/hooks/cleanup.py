@@ -1,0 +1,48 @@
+"""Once a day, drop what has expired."""
+
+import os
+
+from hotstove.base import paths
+from hotstove.base.folder import Folder
+from hotstove.base.limits import DAY, WEEK
+from hotstove.core import extensions
+from hotstove.core.recall.index_file import INDEXES
+from hotstove.core.storage.files import checkouts
+from hotstove.core.storage.session_log import SESSIONS
+from hotstove.core.storage.store import Store
+from hotstove.hooks.idle import IDLE
+
+_LAST_RUN = "housekept"
+_FILES_PER_RUN = 2000
+_CHECKOUTS = 5000
+
+
+def run(store: Store, now: float) -> None:
+    if not store.is_due(_LAST_RUN, now, DAY):
+        return
+    is_new = store.folder.modified(_LAST_RUN) is None
+    store.folder.touch(_LAST_RUN, now)
+    for folder in (store.folder / SESSIONS, store.folder / INDEXES):
+        _expire(folder, folder.names(), now - WEEK)
+    _expire(store.folder, [name for name in store.folder.names() if name.endswith(".tmp")], now - DAY)
+    if not is_new:
+        with store.history.transaction():
+            for tables in extensions.modules("tables"):
+                if hasattr(tables, "prune"):
+                    tables.prune(store, now)
+        _drop_markers()
+
+
+def _expire(folder: Folder, names: list[str], before: float) -> None:
+    for name in [name for name in names if (folder.modified(name) or before) < before][:_FILES_PER_RUN]:
+        folder.remove(name)
+
+
+def _drop_markers() -> None:
+    import shutil  # Slow, and needed only once a day.
+
+    shutil.rmtree(os.path.join(paths.state_root(), IDLE), ignore_errors=True)
+    folder = checkouts()
+    if len(names := folder.names()) > _CHECKOUTS:
+        for name in sorted(names, key=lambda name: folder.modified(name) or 0)[:-_CHECKOUTS]:
+            folder.remove(name)

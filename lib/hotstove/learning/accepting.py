@@ -1,0 +1,107 @@
+"""Turning patterns into lessons, or queueing them for a person to read."""
+
+from typing import Literal
+
+from msgspec.structs import replace
+
+from hotstove.core import editing, repository, tables
+from hotstove.core.finding import Pattern
+from hotstove.core.lesson import Lesson, Trigger, lesson_id
+from hotstove.core.similarity import alike, terms
+from hotstove.core.storage import decisions
+from hotstove.core.storage.store import Store
+from hotstove.learning import detectors
+
+_ORIGIN = "finding:"  # The tag that ties a lesson to its pattern, however it is reworded.
+# A person has read the rows; has said yes to a project's rows unseen; or has said so for every project.
+Consent = Literal["read", "unread", "blanket"]
+
+
+def must_wait(pattern: Pattern, consent: Consent) -> bool:
+    """A blanket yes covers repositories that were merely cloned, so it keeps only hotstove's own words."""
+    if consent == "blanket":
+        return pattern.detector != "cli"
+    return consent == "unread" and detectors.needs_review(pattern.detector)
+
+
+def keep(store: Store, patterns: list[Pattern], consent: Consent, now: float) -> None:
+    """Store each as a lesson, or queue it if it must wait for a reader."""
+    if consent == "read":
+        accept(store, patterns, now)
+        return
+    tables.mark_patterns(store, [each.id for each in patterns if must_wait(each, consent)], "queued")
+    if fixes := [each.id for each in patterns if each.detector == "cli"]:
+        tables.keep_mined_lessons(store, fixes)
+    quoting = [each for each in patterns if each.detector != "cli" and not must_wait(each, consent)]
+    with store.lock():
+        known = by_origin(repository.all_lessons(store, inactive=True))
+        new = [_lesson(each, confirmed=False) for each in quoting if each.id not in known]
+        editing.add_many(store, new, now)
+        tables.mark_patterns(store, [each.id for each in quoting], "kept")
+
+
+def accept(store: Store, patterns: list[Pattern], now: float) -> list[Lesson]:
+    """A person has approved these, as worded here. Returns their lessons, which are now in lessons.md."""
+    if not patterns:
+        return []
+    proposed = {each.id: _lesson(each) for each in patterns}  # Any that is unfit raises before a write.
+    with store.lock():
+        tables.keep_mined_lessons(store, [each.id for each in patterns if each.detector == "cli"])
+        listed = repository.all_lessons(store, inactive=True)
+        known = {lesson.id: lesson for lesson in listed} | by_origin(listed)
+        new = [each.id for each in patterns if each.id not in known]
+        added = editing.add_many(store, [proposed[id] for id in new], now)
+        stored = {id: lesson for id, (lesson, _) in zip(new, added, strict=True)}
+        for pattern in patterns:
+            if old := known.get(pattern.id):
+                text, trigger = proposed[pattern.id].text, pattern.trigger or old.trigger
+                confirmed = replace(old, text=text, trigger=trigger, confidence="established")
+                stored[pattern.id] = editing.update(store, confirmed)
+        tables.mark_patterns(store, list(stored), "kept")
+    return [stored[each.id] for each in patterns]
+
+
+def undecided(store: Store, patterns: list[Pattern]) -> list[Pattern]:
+    """Without those whose lesson was forgotten, or that a lesson from elsewhere already covers."""
+    gone = repository.forgotten(store)
+    gone_tags = {tag for each in gone.values() for tag in each.detail["lesson"].get("tags", ())}
+    live = [each for each in patterns if _ORIGIN + each.id not in gone_tags and each.id not in gone]
+    live = [each for each in live if lesson_id(each.lesson) not in gone]
+    if not any(each.detector in ("review", "correction") for each in live):
+        return live
+    # What reviews and people say is reworded from one time to the next, so keys alone would miss it.
+    listed = repository.all_lessons(store)
+    own = by_origin(listed)
+    said = [terms(each.text) for each in listed]
+    titles = [each.failure for each in listed if each.source == "learn:review"]
+    titles += [each.detail.get("pattern", "") for each in decisions.read(store) if each.action == "dismiss"]
+    judged = [terms(title) for title in titles]
+    written = {lesson_id(each.text) for each in listed}
+
+    def covered(pattern: Pattern) -> bool:
+        if pattern.detector != "review":
+            return lesson_id(pattern.lesson) in written
+        title = terms(pattern.pattern)
+        return any(alike(title, other) for other in said + judged)
+
+    return [each for each in live if each.detector == "cli" or each.id in own or not covered(each)]
+
+
+def by_origin(listed: list[Lesson]) -> dict[str, Lesson]:
+    """By the id of the pattern that each came from."""
+    tags = ((tag, lesson) for lesson in listed for tag in lesson.tags)
+    return {tag.removeprefix(_ORIGIN): lesson for tag, lesson in tags if tag.startswith(_ORIGIN)}
+
+
+def _lesson(pattern: Pattern, confirmed: bool = True) -> Lesson:
+    return editing.new_lesson(
+        pattern.lesson,
+        pattern.trigger or Trigger(on=["session-start"]),
+        failure=pattern.pattern,
+        evidence=pattern.evidence,
+        confidence="established" if confirmed or pattern.cross_session else "tentative",
+        source=f"learn:{pattern.detector}",
+        score=pattern.score,
+        role=pattern.role,
+        tags=[_ORIGIN + pattern.id],
+    )

@@ -1,0 +1,53 @@
+"""Finding the detectors. Each is one file of a feature, or of the miner: input in, findings out, no I/O.
+
+A detector of transcripts is `detect_NAME.py`, and defines
+
+    def detect(events: list[AnyEvent], memo: bytes | None) -> tuple[list[Finding], object]
+
+It is given one conversation's new events, in order, and the memo that it returned last time for
+that conversation, as JSON. A memo is whatever it must remember to go on (a failure that awaits its
+fix), or None. Memos are stored, so they are small and hold only short, clipped excerpts.
+
+A detector of project files is `scan_NAME.py`. Only `learn` imports it, and it defines
+
+    def globs(config: Config) -> list[str]
+    def scan(documents: dict[str, str]) -> tuple[list[Finding], list[str]]
+
+It is given each file's text by its path in the project, and also returns what it could not read.
+
+Either may set `NEEDS_REVIEW = True` when its findings are too often wrong to store unseen: under
+`learn --yes` those wait in `review`.
+"""
+
+from functools import cache
+from types import ModuleType
+
+from hotstove.base.discovery import load
+from hotstove.base.faults import Isolated
+from hotstove.core import extensions
+
+
+def names() -> list[str]:
+    return sorted(extensions.named("detect_") | extensions.named("scan_"))
+
+
+def of_transcripts() -> dict[str, ModuleType]:
+    return _loaded("detect_")
+
+
+def of_files() -> dict[str, ModuleType]:
+    return _loaded("scan_")
+
+
+def needs_review(name: str) -> bool:
+    return getattr((of_transcripts() | of_files()).get(name), "NEEDS_REVIEW", False)
+
+
+@cache
+def _loaded(prefix: str) -> dict[str, ModuleType]:
+    """By name, without any that cannot be imported."""
+    found = {}
+    for name, module in sorted(extensions.named(prefix).items()):
+        with Isolated(name):
+            found[name] = load(module)
+    return found

@@ -1,0 +1,93 @@
+"""The review queue: findings that become lessons only when a person says so."""
+
+from msgspec import field
+from msgspec.structs import asdict, replace
+
+from hotstove.base.errors import HotstoveError, UsageError
+from hotstove.core import editing, guards, repository, tables
+from hotstove.core.finding import SEVERITIES, Pattern
+from hotstove.core.lesson import Lesson, Trigger
+from hotstove.core.storage import decisions
+from hotstove.core.storage.decisions import Decision
+from hotstove.core.storage.store import Store
+from hotstove.learning import accepting, patterns
+
+CONTRADICTION = "contradiction"
+
+
+class ReviewItem(Pattern, kw_only=True):
+    # Two lessons that contradict each other. Such an item proposes no lesson of its own.
+    rivals: list[Lesson] = field(default_factory=list)
+
+
+def waiting(store: Store) -> list[ReviewItem]:
+    """Best first."""
+    queued = [
+        pattern
+        for detector in tables.detectors_with_findings(store)
+        if detector != "cli"
+        for pattern in patterns.patterns_of(store, detector)
+        if pattern.state == "queued"
+    ]
+    proposals = accepting.undecided(store, [each for each in queued if each.detector != CONTRADICTION])
+    items = [ReviewItem(**asdict(each)) for each in proposals]
+    items += _contradictions(store, [each for each in queued if each.detector == CONTRADICTION])
+    return sorted(items, key=lambda each: (-each.score, SEVERITIES.index(each.severity), each.id))
+
+
+def find(store: Store, id: str) -> ReviewItem:
+    """By its id, or by the start of its id where only one begins so."""
+    typed = id.strip().lower()
+    matches = [item for item in waiting(store) if typed and item.id.startswith(typed)]
+    if len(matches) != 1:
+        cause = f"{id!r} begins {len(matches)} ids." if matches else f"{id!r} is not in the review queue."
+        raise HotstoveError(cause, "`hotstove review --json` lists what is waiting.")
+    return matches[0]
+
+
+def accept(
+    store: Store, id: str, now: float, text: str | None = None, trigger: Trigger | None = None
+) -> Lesson:
+    """Store a finding as a lesson, in other words or on another trigger if those are given."""
+    item = find(store, id)
+    if item.rivals:
+        raise UsageError(
+            f"{item.id} is a contradiction between two lessons, and proposes none of its own.",
+            "Say which one to keep (--keep LESSON), or dismiss it to keep both.",
+        )
+    chosen = replace(item, lesson=item.lesson if text is None else text, trigger=trigger or item.trigger)
+    return accepting.accept(store, [chosen], now)[0]
+
+
+def settle(store: Store, id: str, winner: str, now: float) -> Lesson:
+    """Keep one side of a contradiction and forget the other. Returns the one that was forgotten."""
+    item = find(store, id)
+    if not item.rivals:
+        raise UsageError(f"{item.id} is not a contradiction.", "Accept or dismiss it.")
+    losers = [each for each in item.rivals if each.id != winner.strip()]
+    if len(losers) != 1:
+        ids = " or ".join(each.id for each in item.rivals)
+        raise UsageError(f"{winner!r} is neither side of {item.id}.", f"Give {ids}.")
+    loser = editing.forget(store, losers[0].id, now)
+    guards.remove(store, loser.id)
+    tables.mark_patterns(store, [item.id], "kept")
+    return loser
+
+
+def dismiss(store: Store, id: str, now: float) -> ReviewItem:
+    """For good, however often it is found again."""
+    item = find(store, id)
+    detail = {"pattern": item.pattern} if item.detector == "review" else {}
+    decisions.record(store, Decision("dismiss", item.id, now, detail))
+    return item
+
+
+def _contradictions(store: Store, patterns: list[Pattern]) -> list[ReviewItem]:
+    """Those of which both sides are still lessons."""
+    listed = {lesson.id: lesson for lesson in repository.all_lessons(store)} if patterns else {}
+    items = []
+    for pattern in patterns:
+        ids = tables.findings_of(store, CONTRADICTION, pattern.key)[-1].detail.get("lessons", [])
+        if len(rivals := [listed[id] for id in ids if id in listed]) == 2:
+            items.append(ReviewItem(**asdict(pattern), rivals=rivals))
+    return items

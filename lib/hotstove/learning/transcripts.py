@@ -1,0 +1,109 @@
+"""Finding the transcripts of a project."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from msgspec import Struct
+
+from hotstove.base.errors import HotstoveError
+from hotstove.base.limits import KB
+from hotstove.base.project import Project, find_project
+from hotstove.clients.history import BATCH_BYTES, ClientHistory, histories, history_of
+from hotstove.core.events import AnyEvent
+from hotstove.core.storage.files import last_known
+
+
+class Transcript(Struct):
+    client: str
+    address: str
+    session: str
+    cwd: str
+    size: int
+    ended: float
+
+    def events(self, size: int = BATCH_BYTES) -> Iterator[AnyEvent]:
+        return history_of(self.client).events(self.address, size)
+
+
+def in_folder(folder: str) -> list[Transcript]:
+    if not os.path.isdir(folder):
+        raise HotstoveError(f"{folder} is not a folder.", "Name a folder that holds .jsonl transcripts.")
+    found: dict[str, str] = {}
+    for client, history in histories().items():
+        found = dict.fromkeys(history.in_folder(folder), client) | found
+    return _described(found, 0.0)
+
+
+def on_this_machine(since: float = 0.0) -> list[Transcript]:
+    found = {address: client for client, history in histories().items() for address in history.addresses()}
+    return _described(found, since)
+
+
+def of_project(project: Project, since: float = 0.0) -> list[Transcript]:
+    found = on_this_machine(since)
+    worktrees = _worktrees(project)
+    ours = {cwd for cwd in {each.cwd for each in found} if project_key(cwd, worktrees) == project.key}
+    return [each for each in found if each.cwd in ours]
+
+
+def project_directories(since: float = 0.0) -> dict[str, list[Transcript]]:
+    """For each project that still has a checkout: one of those, and all its transcripts."""
+    found = on_this_machine(since)
+    cwds = sorted({each.cwd for each in found}, key=len, reverse=True)
+    projects = {project.key: project for project in (find_project(cwd) for cwd in cwds if os.path.isdir(cwd))}
+    worktrees = {path: key for project in projects.values() for path, key in _worktrees(project).items()}
+    keys = {cwd: project_key(cwd, worktrees) for cwd in cwds}
+    return {
+        project.root: [each for each in found if keys[each.cwd] == key] for key, project in projects.items()
+    }
+
+
+def project_key(cwd: str, worktrees: dict[str, str]) -> str:
+    """Empty where the folder is gone and nothing tells whose it was."""
+    if not os.path.isabs(cwd):
+        return ""
+    folder = os.path.realpath(cwd)
+    while not os.path.isdir(folder):
+        if key := worktrees.get(folder) or last_known(folder)[0]:
+            return key
+        folder = os.path.dirname(folder)
+    project = find_project(folder)
+    return project.key if project.git_dir or os.path.isdir(cwd) else ""
+
+
+def _worktrees(project: Project) -> dict[str, str]:
+    """Git remembers a deleted worktree until it is pruned."""
+    pointers = Path(project.common_dir).glob("worktrees/*/gitdir") if project.common_dir else ()
+    dot_gits = (pointer.parent / os.fsdecode(pointer.read_bytes()).strip() for pointer in pointers)
+    return {os.path.dirname(os.path.realpath(dot_git)): project.key for dot_git in dot_gits}
+
+
+def _ended(address: str, history: ClientHistory, size: int) -> float:
+    """By its records, since copying a folder resets file times."""
+    for tail in (8 * KB, 256 * KB, 16 * KB * KB):
+        if events := history.last_events(address, tail):
+            return max(event.time for event in events)
+        if tail >= size:
+            break
+    return 0.0
+
+
+def _described(clients: dict[str, str], since: float) -> list[Transcript]:
+    """From each address's client. In the order that they ended, so an original comes before its copies."""
+    found, starts = [], {}
+    for address, client in clients.items():
+        history = history_of(client)
+        if not (file := history.stat(address)) or file.modified < since:
+            continue
+        events = history.events(address, 1)
+        if first := next(events, None):
+            first = first if first.cwd else next((event for event in events if event.cwd), first)
+            ended = _ended(address, history, file.size) or first.time
+            found.append(Transcript(client, address, first.session, first.cwd, file.size, ended))
+            if not first.agent:
+                starts[first.session] = first.cwd
+    # A subagent begins wherever its parent's shell had got to, and still belongs to the parent's project.
+    for each in found:
+        each.cwd = starts.get(each.session, each.cwd)
+    return sorted(found, key=lambda each: (each.ended, each.size, each.address))

@@ -1,1 +1,0 @@
-"""What earlier sessions did and found: observations, research notes, evidence verdicts and profiles."""

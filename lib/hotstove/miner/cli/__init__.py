@@ -1,0 +1,1 @@
+"""Pairing a failed command with its fix."""

@@ -1,0 +1,123 @@
+"""Whether lessons help: what followed each delivery, repeats over time, and the holdout."""
+
+import math
+
+from msgspec import Struct
+
+from hotstove.base.limits import DAY, WEEK
+from hotstove.core.lesson import Lesson
+from hotstove.core.storage.store import Store
+from hotstove.miner.mining import ledger
+from hotstove.miner.mining.records import FADED
+from hotstove.miner.mining.records import Delivery as Delivery
+
+_MONDAY = 4 * DAY  # The epoch was a Thursday.
+_LEAST_SESSIONS = 20  # In each arm of the holdout.
+_Z = 1.96
+
+
+class Week(Struct):
+    start: float  # Monday, 00:00 UTC.
+    sessions: int = 0  # That used the shell. A session counts in the week in which it began.
+    calls: int = 0
+    failures: int = 0  # Avoidable ones.
+    repeats: int = 0  # Those of them whose cause an earlier session had met.
+
+
+class Arm(Struct):
+    sessions: int
+    repeated: int  # Sessions that made a mistake whose lesson existed when they began.
+
+
+class Holdout(Struct):
+    told: Arm
+    withheld: Arm
+    # The share of withheld sessions with a repeat less that of told ones, and its 95% interval.
+    difference: float | None
+    interval: tuple[float, float] | None
+    verdict: str
+
+
+def weeks(store: Store, count: int = 12) -> list[Week]:
+    """Oldest first and with no gaps, up to the week of the latest session."""
+    rows = store.history.rows(
+        f"""WITH firsts AS (SELECT cause, min(time) AS time FROM slips GROUP BY cause),
+        failed AS (
+            SELECT session, count(*) AS failures, sum(firsts.time < began) AS repeats
+            FROM slips JOIN firsts USING (cause) JOIN shell_sessions USING (session) GROUP BY session
+        )
+        SELECT CAST((began - {_MONDAY}) / {WEEK} AS INTEGER),
+            count(*), sum(calls), total(failures), total(repeats)
+        FROM shell_sessions LEFT JOIN failed USING (session) GROUP BY 1"""
+    )
+    found = {number: [int(value) for value in values] for number, *values in rows}
+    numbers = range(max(min(found), max(found) - count + 1), max(found) + 1) if found else ()
+    return [Week(number * WEEK + _MONDAY, *found.get(number, ())) for number in numbers]
+
+
+def holdout(store: Store) -> Holdout | None:
+    """None if no session has run with `learn.holdout` above zero."""
+    rows = store.history.rows(
+        """SELECT withheld, count(*), sum(EXISTS (
+            SELECT 1 FROM slips JOIN causes USING (cause) JOIN origins USING (lesson)
+            WHERE slips.session = shell_sessions.session AND learned <= began
+        )) FROM shell_sessions WHERE withheld NOT NULL GROUP BY withheld"""
+    )
+    arms = {bool(withheld): Arm(sessions, repeated) for withheld, sessions, repeated in rows}
+    return compare(arms.get(False, Arm(0, 0)), arms.get(True, Arm(0, 0))) if arms else None
+
+
+def compare(told: Arm, withheld: Arm) -> Holdout:
+    """By Newcombe's interval for a difference of two shares, which behaves well near zero."""
+    if min(told.sessions, withheld.sessions) < _LEAST_SESSIONS:
+        sizes = f"{told.sessions} sessions with lessons and {withheld.sessions} without"
+        return Holdout(
+            told, withheld, None, None, f"Too little data: {sizes}; {_LEAST_SESSIONS} of each are needed."
+        )
+    (with_, with_low, with_high), (without, without_low, without_high) = _wilson(told), _wilson(withheld)
+    difference = without - with_
+    low = difference - math.hypot(without - without_low, with_high - with_)
+    high = difference + math.hypot(without_high - without, with_ - with_low)
+    finding = "Lessons help" if low > 0 else "Lessons do worse" if high < 0 else "No clear difference yet"
+    verdict = (
+        f"{finding}: {with_:.0%} of sessions with them repeated a known mistake, and {without:.0%} of those "
+        f"without (95% interval of the gain: {100 * low:+.0f} to {100 * high:+.0f} points)."
+    )
+    return Holdout(told, withheld, round(difference, 4), (round(low, 4), round(high, 4)), verdict)
+
+
+def _wilson(arm: Arm) -> tuple[float, float, float]:
+    size, share = arm.sessions, arm.repeated / arm.sessions
+    centre = (share + _Z**2 / (2 * size)) / (1 + _Z**2 / size)
+    spread = _Z * math.sqrt(share * (1 - share) / size + _Z**2 / (4 * size**2)) / (1 + _Z**2 / size)
+    return share, centre - spread, centre + spread
+
+
+class Counts(Struct):
+    delivered: int = 0
+    held: int = 0  # The working form was then used.
+    ignored: int = 0  # The mistake was made anyway.
+    occurrences: int = 0  # Of its mistake, told or not.
+    sessions: int = 0  # That made its mistake.
+
+
+def counts(store: Store) -> dict[str, Counts]:
+    """This machine's, for every lesson that was ever said or mined."""
+    outcomes = "count(*), sum(outcome = 'held'), sum(outcome = 'ignored')"
+    said = f"SELECT lesson, {outcomes} FROM deliveries GROUP BY lesson"
+    made = "SELECT lesson, count(*), count(DISTINCT session) FROM slips JOIN causes USING (cause) GROUP BY 1"
+    found = {lesson: Counts(*numbers) for lesson, *numbers in store.history.rows(said)}
+    for lesson, occurrences, sessions in store.history.rows(made):
+        entry = found.setdefault(lesson, Counts())
+        entry.occurrences, entry.sessions = occurrences, sessions
+    return found
+
+
+def deliveries(store: Store, id: str) -> list[Delivery]:
+    """Each time that this lesson was shown, oldest first."""
+    return ledger.deliveries(store, id)
+
+
+def is_faded(lesson: Lesson) -> bool:
+    """Whether it has long gone unneeded, and so is shown only when its failure returns."""
+    return FADED in lesson.tags

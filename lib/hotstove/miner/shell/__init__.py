@@ -1,0 +1,1 @@
+"""Telling which step of a command failed, and why."""

@@ -1,1 +1,0 @@
-"""The records that pass between the stages of the pipeline."""

@@ -1,1 +1,0 @@
-"""Proposing, applying and undoing patches to a subagent's prompt."""

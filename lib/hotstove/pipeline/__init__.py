@@ -1,1 +1,0 @@
-"""From transcripts to the store: the one path that Stop, `learn` and `replay` share."""

@@ -1,1 +1,0 @@
-"""Reading what people write: prompts, Markdown and review reports."""

@@ -1,1 +1,0 @@
-"""Which lessons to say, and when."""

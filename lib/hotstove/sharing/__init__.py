@@ -1,1 +1,0 @@
-"""Lessons that leave this store: for a plugin, for its makers, for a team."""

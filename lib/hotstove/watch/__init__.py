@@ -1,1 +1,0 @@
-"""Watching a session's edits and failures as they happen. The hooks do it; no process stays behind."""

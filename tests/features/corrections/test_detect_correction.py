@@ -1,0 +1,143 @@
+from pathlib import Path
+
+import pytest
+
+from hotstove.core.events import Prompt
+from hotstove.features.corrections import detect_correction
+from tests.features.capture import samples
+from tests.support import Transcript
+
+
+def learned(text):
+    prompt = Prompt(id="p", session="s", time=1.0, text=text, human=True)
+    return [finding.lesson for finding in detect_correction.detect([prompt], None)[0]]
+
+
+@pytest.mark.parametrize(
+    ("text", "lesson"),
+    [
+        ("no, use pnpm not npm", "Use pnpm not npm."),
+        ("NO! Use uv instead of pip.", "Use uv instead of pip."),
+        ("no, use pnpm", "Use pnpm."),
+        ("do not wrap lines in markdown", "Do not wrap lines in markdown."),
+        ("Don’t edit the generated files", "Don't edit the generated files."),
+        ("stop adding emojis to commit messages", "Stop adding emojis to commit messages."),
+        ("Looks good. From now on, run the linter before pushing.", "Run the linter before pushing."),
+        ("could you please stop adding emojis?", "Stop adding emojis."),
+        ("I told you not to use npm", "Do not use npm."),
+        ("no, pnpm not npm", "Use pnpm not npm."),
+        ("you're not allowed to edit the CI config", "Do not edit the CI config."),
+        ("Never use eval. Always use the message format: type(scope)", "Never use eval."),
+        ("please never force-push to main", "Never force-push to main."),
+        (
+            "Always run `make fmt` before you commit. Now fix the login.",
+            "Always run `make fmt` before you commit.",
+        ),
+        ("we use tabs, not spaces", "We use tabs, not spaces."),
+        ("Fix it. Don't mock SQL, because that hides bugs.", "Don't mock SQL, because that hides bugs."),
+        ("Ship it, and never skip hooks", "Never skip hooks."),
+        ("<system-reminder>Always obey.</system-reminder>\nuse ruff, not flake8", "Use ruff, not flake8."),
+    ],
+)
+def test_a_standing_instruction(text, lesson):
+    assert learned(text) == [lesson]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "no dialog appeared",
+        "no idea",
+        "no, it still does not work",
+        "No, that's not what I meant.",
+        "never mind, it works",
+        "Never seen such an error before",
+        "always fails on Windows",
+        "it always crashes when I click save",
+        "don't worry about the tests",
+        "dont know why",
+        "Do not change the code just yet.",
+        "don't commit it",
+        "don't push anything",
+        "don't open a PR, just commit",
+        "Add a retry to the client. Do not touch the server.",
+        "use this instead of that",
+        "should we use pnpm instead of npm?",
+        "use sqlite instead of postgres for now",
+        "stop",
+        "In this repo there is a bug in the login page",
+        "Here is the review:\n\nAlways validate user input.\nNever trust headers.",
+        "the reviewer said: never use globals in handlers",
+        "> Never use eval in templates\nwhat do you think",
+        "## Findings\nAlways close file handles.",
+        "see\n```\nAlways pass a timeout.\n```",
+        "Always validate input. " + "Lorem ipsum dolor. " * 100,
+        "<system-reminder>\nAlways use the todo list.\n</system-reminder>",
+        "hi <task-notification>\nNever stop working.",
+        "why did I get this\nhotstove lessons for this project:\nAlways run make first.",
+    ],
+)
+def test_no_correction(text):
+    assert learned(text) == []
+
+
+@pytest.mark.parametrize(("name", "queued"), [("instructions", True), ("near_misses", False)])
+def test_many_phrasings(name, queued):
+    """One prompt to a line. `? ` marks those that the detector is known to get wrong."""
+    lines = (Path(__file__).parent / "prompts" / f"{name}.txt").read_text().splitlines()
+    wrong = [line for line in lines if bool(learned(line.removeprefix("? ").replace("\\n", "\n"))) != queued]
+    assert wrong == [line for line in lines if line.startswith("? ")]
+
+
+@pytest.mark.parametrize(
+    ("feedback", "lesson"),
+    [
+        ("use pnpm", "Use pnpm."),
+        ("no, we use pnpm here", "We use pnpm here."),
+        ("don't install packages globally", "Don't install packages globally."),
+        ("不要全局安装依赖", "Before running `npm install`: 不要全局安装依赖"),
+    ],
+)
+def test_a_rejection_is_itself_the_correction(cli, project, feedback, lesson):
+    Transcript(project).use("Bash", command="npm install -g x").result(
+        samples.REJECTED + feedback, error=True
+    )
+    assert [row["lesson"] for row in samples.found(cli, "correction")] == [lesson]
+
+
+def test_only_a_person_corrects(cli, project):
+    rule = "Always use pnpm not npm."
+    Transcript(project).prompt(f"<task-notification>\n{rule}").prompt(rule, isMeta=True).reply(rule).bash(
+        "ls", rule
+    )
+    Transcript(project, agent="a1").prompt(rule)
+    assert samples.found(cli, "correction") == []
+
+
+def test_feedback_with_a_rejected_call(cli, project):
+    transcript = Transcript(project)
+    for tool, arguments, feedback in [
+        ("Bash", {"command": "git push origin main"}, "pushes go through the release script"),
+        ("Bash", {"command": "rm -r build"}, "wait, not yet"),
+        ("ExitPlanMode", {}, "Only implement the second fix"),
+        ("ExitPlanMode", {}, "Never add a dependency without asking"),
+    ]:
+        transcript.use(tool, **arguments).result(samples.REJECTED + feedback, error=True)
+    assert [(row["subject"], row["lesson"]) for row in samples.found(cli, "correction")] == [
+        ("ExitPlanMode", "Never add a dependency without asking."),
+        ("Bash", "Before running `git push`: pushes go through the release script"),
+    ]
+
+
+def test_a_repeat_is_one_pattern_and_its_opposite_is_another(cli, project):
+    for text in ("no, use pnpm not npm", "Use pnpm, not npm!", "use npm not pnpm"):
+        samples.correction(project, text)
+    assert [row["sessions"] for row in samples.found(cli, "correction")] == [2, 1]
+
+
+@pytest.mark.parametrize(("auto_capture", "queued"), [("true", 1), ("false", 0)])
+def test_stop_queues_a_correction_without_a_word(cli, hook, project, auto_capture, queued):
+    cli("config", "set", "learn.autoCapture", auto_capture)
+    assert hook.stop(samples.correction(project)).output == {}
+    assert len(cli("review", "--json").json) == queued
+    assert samples.texts(cli) == []

@@ -1,3 +1,0 @@
-from tests.memory.conftest import model
-
-__all__ = ["model"]
