@@ -12,6 +12,7 @@ def test_what_a_stop_does_not_reach_waits_for_the_next(cli, project, store, monk
     mistake(project, session=transcript.session, agent="a1").bash("ls")
     payload = {"hook_event_name": "Stop", "session_id": transcript.session}
     event = payloads.hook_event(payload | {"transcript_path": str(transcript.path)})
+    event.client = "claude"
     told = [stop.handle(store, event, time.time()).message for _ in range(16)]
     assert told[0] == "" and len([message for message in told if message]) == 1
     assert cli("learn", "--json").json["bytes_read"] == 0
