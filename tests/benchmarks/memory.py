@@ -110,6 +110,7 @@ def hooks(empty, full):
         runners[project].stop(Transcript(project).prompt("go").bash("ls").reply("Counted the invoices."))
 
     print("Hooks with 100,000 observations:")
+    command(full, "reflect", "--summary", "Staging shares the queue.")
     assert "Prior observations" in runners[full]("SessionStart", source="startup").context
     report("session start", *compared(lambda project: runners[project]("SessionStart"), empty, full))
     report("Stop, with a backlog to age", *compared(stop, empty, full))

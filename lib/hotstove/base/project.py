@@ -21,6 +21,12 @@ class Project:
         return head.partition("ref: refs/heads/")[2]
 
     @property
+    def default_branch(self) -> str:
+        """As the clone knows it, or nothing."""
+        head = _read(os.path.join(self.common_dir, "refs/remotes/origin/HEAD")) if self.common_dir else ""
+        return head.partition("ref: refs/remotes/origin/")[2]
+
+    @property
     def main_root(self) -> str:
         """The checkout that all worktrees belong to."""
         return self.common_dir.removesuffix("/.git") or self.root

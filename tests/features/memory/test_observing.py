@@ -105,7 +105,9 @@ def test_a_sign_off_or_an_afterthought_does_not_replace_the_main_answer(project,
 def test_a_commit_that_succeeded_is_recalled_and_found(project, read, hook, cli):
     session = Transcript(project).prompt("go").bash("git commit -m 'Round pelican prices'")
     read(session.bash("git commit -m Refused", code=1).reply("The cart rounds up."))
-    assert hook("SessionStart").context.endswith('"The cart rounds up." (commit "Round pelican prices")')
+    hook("SessionStart")
+    recalled = hook("UserPromptSubmit", prompt="Are pelican prices right?").context
+    assert recalled.endswith('"The cart rounds up." (commit "Round pelican prices")')
     cli("search", "pelican")
 
 

@@ -7,6 +7,7 @@ from msgspec import Struct, field, to_builtins
 from hotstove.base.fnv import fnv1a
 
 State = Literal["active", "archived", "superseded"]
+INSIGHT_SALIENCE = 0.9  # Above that of any session.
 _BOOKKEEPING = ("gistEdits", "unreportedEdits", "lastTurn")
 
 

@@ -8,13 +8,14 @@ from hotstove.base.limits import DAY
 from hotstove.base.redact import scrub
 from hotstove.core.similarity import indexed_text
 from hotstove.core.storage.store import Store
-from hotstove.features.memory.observation import Observation, State, id_of
+from hotstove.features.memory.observation import INSIGHT_SALIENCE, Observation, State, id_of
 
 KEPT = 200_000
 _PRUNED_AT_ONCE = 500
 _SCORED_ROWS = 12_000  # Scoring is what costs, so very common words do not choose candidates alone.
 _SHORTEST = 200
 _OWN = "json_extract(record, '$.origin') = ''"
+_WORTH_SHOWING = "state = 'active' AND telling ORDER BY time DESC LIMIT ?"
 _NEXT_REVISION = "(SELECT coalesce(max(revision), 0) + 1 FROM observations)"
 
 
@@ -146,10 +147,19 @@ def latest_texts(store: Store, limit: int) -> list[str]:
     return [text for (text,) in store.history.rows(sql, limit)]
 
 
-def worth_showing(store: Store, branch: str, limit: int) -> list[Observation]:
-    """The newest that may open a session, and the newest of this branch."""
-    newest = "state = 'active' AND telling ORDER BY time DESC LIMIT ?"
-    return select(store, newest, limit) + select(store, f"branch = ? AND {newest}", branch, limit)
+def worth_showing(store: Store, limit: int) -> list[Observation]:
+    """The newest that say something, and are this machine's own."""
+    return select(store, _WORTH_SHOWING, limit)
+
+
+def of_branch(store: Store, branch: str, limit: int) -> list[Observation]:
+    return select(store, f"branch = ? AND {_WORTH_SHOWING}", branch, limit)
+
+
+def insights(store: Store, limit: int) -> list[Observation]:
+    """The index holds the salience, which spares reading every session's record for its kind."""
+    condition = f"salience >= {INSIGHT_SALIENCE} AND json_extract(record, '$.kind') = 'reflection'"
+    return select(store, f"{condition} AND {_WORTH_SHOWING}", limit)
 
 
 def last_revision(store: Store) -> int:

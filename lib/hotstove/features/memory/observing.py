@@ -11,13 +11,12 @@ from hotstove.base.redact import scrub
 from hotstove.base.text import clip, one_line
 from hotstove.core.events import Call, EventBatch, Prompt, Reply
 from hotstove.core.storage.store import Store
-from hotstove.features.memory import observation, observations, summaries
+from hotstove.features.memory import observation, observations, shown, summaries
 from hotstove.features.memory.observation import Observation
 from hotstove.learning.tables import memos, put_memo
 
 INSIGHT_CHARS = 1000
 _TARGET_CHARS = 80
-_INSIGHT_SALIENCE = 0.9
 _AFTERTHOUGHT = 2
 _FILES = 100
 _TOOLS = 50
@@ -38,7 +37,7 @@ def observe(store: Store, batch: EventBatch, now: float) -> None:
     for call in batch.calls:
         _count(seen, call, store.project.root)
     if not batch.agent:
-        _follow(seen, batch)
+        _follow(seen, batch, shown.conclusions(store, batch.session))
     seen.salience = salience(seen)
     seen.profile = store.profile if batch.live or not seen.profile else seen.profile
     if seen.mutations or seen.shell_calls or seen.turns >= 2:
@@ -53,6 +52,7 @@ def observe(store: Store, batch: EventBatch, now: float) -> None:
 def conclude(store: Store, session: str, reply: str) -> None:
     """Take the final reply from Stop itself: the transcript may not hold it yet."""
     id = observation.id_of(session)
+    reply = summaries.without_quotations(reply, shown.conclusions(store, session))
     if (seen := observations.get(store, id)) and _concluded(seen, reply) != seen:
         with store.history.transaction():
             observations.save(store, _concluded(observations.get(store, id) or seen, reply))
@@ -72,7 +72,7 @@ def reflect(
         if summaries.substance(summary) or summary.count(" ") >= 2
         else "",
         target=target,
-        salience=_INSIGHT_SALIENCE,
+        salience=observation.INSIGHT_SALIENCE,
         time=now,
         started=now,
         cwd=scrub(store.project.root),
@@ -126,7 +126,7 @@ def _name(path: str, root: str, cwd: str) -> str:
     return one_line(name)[:_NAME_CHARS]
 
 
-def _follow(seen: Observation, batch: EventBatch) -> None:
+def _follow(seen: Observation, batch: EventBatch, told: list[str]) -> None:
     """Only a reply that ends its turn is an answer. One that a call follows is narration."""
     answer = last = ""
     for event in batch.events:
@@ -140,10 +140,10 @@ def _follow(seen: Observation, batch: EventBatch) -> None:
             seen.unreported_edits += event.kind == "edit" and event.status == "ok"
             answer = ""
         elif isinstance(event, Prompt):
-            _weigh(seen, answer)
+            _weigh(seen, summaries.without_quotations(answer, told))
             answer = ""
-    _weigh(seen, answer)
-    seen.summary = summaries.first_line(last) or seen.summary
+    _weigh(seen, summaries.without_quotations(answer, told))
+    seen.summary = summaries.first_line(summaries.without_quotations(last, told)) or seen.summary
 
 
 def _weigh(seen: Observation, answer: str) -> None:

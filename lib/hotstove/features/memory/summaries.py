@@ -1,10 +1,11 @@
 """What a reply comes to. Most begin "Done. All tests pass. Here's a summary:", and then say it."""
 
+import re
 from collections.abc import Iterator
 
 from hotstove.base.redact import scrub
 from hotstove.base.text import clip, fold, is_unspaced, one_line, words
-from hotstove.core.similarity import FUNCTION_WORDS
+from hotstove.core.similarity import FUNCTION_WORDS, terms
 from hotstove.shell.commands import message_words
 from hotstove.shell.parse import parse
 
@@ -14,7 +15,7 @@ _SUBJECT_CHARS = 100
 _READ_CHARS = 2000
 _ENOUGH_CHARS = 110
 # The vocabulary of a sign-off: true of most sessions, and so news about none.
-_SIGN_OFF = """
+SIGN_OFF = """
     accomplished addressed ahead already anything applied asked awesome background branch build builds change
     changed changes check checks ci clean cleanly code commit commits committed compile compiles complete
     completed completely confirmed cool correct correctly created date deletion deletions done else error
@@ -26,7 +27,7 @@ _SIGN_OFF = """
     result results right run set sounds status step steps succeeded succeeds success successful
     successfully suite summary sure task tasks test tests thanks three tree two type typecheck typechecks
     understood update updated verification verified waiting warnings welcome work working works yes zero"""
-_EMPTY_WORDS = FUNCTION_WORDS | frozenset(_SIGN_OFF.split())
+_EMPTY_WORDS = FUNCTION_WORDS | frozenset(SIGN_OFF.split())
 _DEEDS = ("added", "fixed", "removed", "renamed", "reverted", "updated")
 _VAGUE_WORDS = (
     "asked change changes code error errors everything file files issue issues requested successfully"
@@ -40,6 +41,29 @@ _NO_REPORT = (
     *("failed to authenticate", "waiting for", "that's just", "sorry"),
 )
 _LEAD_INS = ("here's a", "here's what", "here is a", "here is what", "summary of")
+_QUOTED_SHARE = 0.8
+
+
+def without_quotations(reply: str, shown: list[str]) -> str:
+    """Without the sentences that repeat an observation which was `shown`, or that name the block.
+
+    Otherwise a reply that recalls one would be observed in turn, and old news would never age.
+    """
+    if not shown and "prior observation" not in reply.lower():
+        return reply
+    quoted = [terms(sentence) for text in shown for sentence in _sentences(text)]
+    whole = [terms(text) for text in shown]
+
+    def repeats(sentence: str) -> bool:
+        own = terms(sentence)
+        is_part = len(own) > 2 and any(len(own & each) >= _QUOTED_SHARE * len(own) for each in whole)
+        holds_one = any(len(own & each) >= _QUOTED_SHARE * len(each) > 2 for each in quoted)
+        return (
+            is_part or holds_one or (bool(own) and own in quoted) or "prior observation" in sentence.lower()
+        )
+
+    pieces = re.split(r"(?<=[.!?] )|(?<=[.!?][\"”] )|(?<=[。\n])", reply.lstrip()[:_READ_CHARS])
+    return "".join("\n" * piece.endswith("\n") if repeats(piece) else piece for piece in pieces)
 
 
 def first_line(reply: str) -> str:
