@@ -41,6 +41,7 @@ class HookEvent:
     timed_out: bool = False
     exit_code: int | None = None
     busy: bool = False  # At Stop: background tasks are still running.
+    unattended: bool = False  # A program runs the session, so nobody reads a message to the user.
 
     def __init__(self, **fields: object) -> None:
         self.__dict__.update(fields)

@@ -1,5 +1,7 @@
 """Claude Code's hook input and output."""
 
+import os
+
 from hotstove.base.json_lines import JsonObject
 from hotstove.base.limits import OUTPUT_CHARS, TEXT_CHARS
 from hotstove.base.text import head_and_tail
@@ -47,6 +49,7 @@ def hook_event(payload: JsonObject) -> HookEvent:
         text=prompt or head_and_tail(string(payload, "last_assistant_message"), TEXT_CHARS),
         human=not tools.is_machine_prompt(prompt),
         busy=bool(payload.get("background_tasks")),
+        unattended=os.environ.get("CLAUDE_CODE_ENTRYPOINT") == tools.PRINT_MODE,
     )
     if "tool_name" in payload or "tool_input" in payload:
         _add_call(result, payload)

@@ -18,6 +18,7 @@ KINDS: JsonObject = {
     "Task": "agent",
     "Skill": "skill",
 }
+PRINT_MODE = "sdk-cli"  # The entry point of `claude -p`.
 TIMED_OUT = "Command timed out after"
 _MAX_VALUES = 500
 _PATH_FIELDS = ("file_path", "notebook_path", "path")

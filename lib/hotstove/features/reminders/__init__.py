@@ -1,0 +1,1 @@
+"""Telling the user now and then that findings wait in `review`."""
