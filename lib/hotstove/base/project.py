@@ -6,6 +6,8 @@ from hotstove.base.fnv import fnv1a
 from hotstove.base.limits import MB
 from hotstove.base.text import words
 
+_HEAD_OF_REFTABLE = "ref: refs/heads/.invalid"  # Such a repository keeps its real HEAD in its tables.
+
 
 class Project:
     def __init__(self, root: str, label: str, key: str, git_dir: str = "", common_dir: str = "") -> None:
@@ -18,6 +20,10 @@ class Project:
     @property
     def branch(self) -> str:
         head = _read(os.path.join(self.git_dir, "HEAD")) if self.git_dir else ""
+        if head == _HEAD_OF_REFTABLE:
+            from hotstove.base.reftable import head_target  # Most hooks never ask for the branch.
+
+            head = f"ref: {head_target(os.path.join(self.git_dir, 'reftable'))}"
         return head.partition("ref: refs/heads/")[2]
 
     @property
@@ -63,6 +69,11 @@ def canonical_remote(url: str, checkout: str = "/") -> str:
     else:
         host, path = "", os.path.normpath(os.path.join(checkout, rest or url))
     return f"{host.lower()}/{path.strip('/').removesuffix('.git').rstrip('/')}"
+
+
+def key_of(identity: str) -> str:
+    """The key of a project whose canonical remote this is."""
+    return _names(identity)[1]
 
 
 def _names(identity: str) -> tuple[str, str]:
