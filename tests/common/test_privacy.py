@@ -52,6 +52,7 @@ BLOCKED = {
         "https://github.com/x/10.0.0.1",
     ],
     "a git remote": [
+        "github.com-work:acme/tool",
         "git@github.com:other/thing.git",
         "clone https://github.com/other/thing.git",
         "ssh://github.com/other/thing",
@@ -88,6 +89,8 @@ BLOCKED = {
         "ghp_" + "a1" * 18,
         "API_KEY=hunter2hunter2",
         "use Zx8Kq2Lm9Pw4Rt7Yv1Bn5Cd3Fg6Hj0AsQe",
+        "see share/k7xq2mzv9pwj4tyb1ncd3fgh6rj0asqe.json",
+        "send session_Zx8Kq2Lm9Pw4Rt7Yv1Bn5Cd3Fg6Hj0AsQe",
     ],
 }
 PASSED = [
@@ -105,6 +108,7 @@ PASSED = [
     "Dockerfile.dev, deploy.prod.sh, process.env.CI, React.FC, torch.nn, math.pi, socket.io, req.user.id",
     "checkout@a1b2c3d, node@lts, node:22, timeout:5000, ~10/s, **/lib/** and */tests/*",
     "https://github.com/acme/tool/blob/main/a.py#L4, https://github.com/acme/tool/issues?q=is:open",
+    "Prefer TLS_DH_anon_WITH_CAMELLIA_256_CBC_SHA256.",
     "Shopping is no workshop. Export $TOKEN first. Never edit .git/config or src/x/.git.",
 ]
 

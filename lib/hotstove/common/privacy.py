@@ -14,6 +14,7 @@ from msgspec.structs import replace
 
 from hotstove.base.fnv import fnv1a
 from hotstove.base.project import canonical_remote
+from hotstove.base.random_words import looks_random
 from hotstove.base.redact import MASK, has_secret, scrub
 from hotstove.base.text import fold, words
 from hotstove.common import addresses
@@ -33,7 +34,7 @@ _COMMON_NAMES = frozenset(
 )
 _REMOTE = re.compile(
     r"(?<![\w.-])(?:[\w.-]+@[\w.-]+:[\w~/][^\s`]*|(?:ssh|git|git\+\w+)://[^\s`]+"
-    r"|[\w.-]+[:/][\w./:-]{0,200}/[\w.-]{1,100}\w\.git\b|github\.com:[\w-]+/[\w.-]+)"
+    r"|[\w.-]+[:/][\w./:-]{0,200}/[\w.-]{1,100}\w\.git\b|github\.com[\w-]*:[\w-]+/[\w.-]+)"
 )
 # `left-pad@1.3`, `checkout@v4` and `react@latest` are versions.
 _EMAIL = re.compile(
@@ -79,7 +80,7 @@ class PrivacyCheck(Struct):
 
     def _hits(self, text: str) -> Iterator[PrivateDetail]:
         was_secret = self.audience == "public" and MASK in text
-        if was_secret or has_secret(text) or any(map(_looks_random, _LONG_TOKEN.findall(text))):
+        if was_secret or has_secret(text) or _may_hold_a_key(text):
             yield PrivateDetail("a secret")
             return  # Another hit could quote it.
         yield from (PrivateDetail("a git remote", found) for found in _REMOTE.findall(text))
@@ -182,9 +183,10 @@ def _spaced(text: str) -> str:
     return f" {' '.join(words(fold(text)))} "
 
 
-def _looks_random(token: str) -> bool:
-    """A key with no known prefix. A commit hash has one case, and an identifier has few digits."""
-    return all(sum(map(kind, token)) >= 4 for kind in (str.isupper, str.islower, str.isdigit))
+def _may_hold_a_key(text: str) -> bool:
+    """Also in a path or an id such as `session_...`, which the secret gate keeps on this machine."""
+    tokens = _LONG_TOKEN.findall(text)
+    return any(looks_random(token) or looks_random(token.partition("_")[2]) for token in tokens)
 
 
 def _is_distinctive(name: str) -> bool:
