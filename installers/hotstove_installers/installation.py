@@ -51,6 +51,8 @@ def install(plan: Plan, target: Target, project: str, *, mcp: bool = False) -> d
         )
     if mcp:
         mcp_server.install(plan, target)
+    else:
+        mcp_server.update(plan, target)
     with record.updating(plan) as memory:
         still_there = [each for each in memory.targets if each.hooks_file.exists()]
         memory.targets = list(dict.fromkeys([*still_there, target]))

@@ -19,7 +19,15 @@ def install(plan: Plan, target: Target) -> None:
     entry = document.get(plan, path, keys, dict)
     if entry and not _is_ours(entry):
         raise HotstoveError(f"{path} has another MCP server named hotstove.", "Rename or remove it first.")
-    document.put(plan, path, keys, entry | _entry(target), "add the MCP server")
+    wanted = entry | _entry(target) | target.setup.mcp_environment(entry)
+    document.put(plan, path, keys, wanted, "add the MCP server")
+
+
+def update(plan: Plan, target: Target) -> None:
+    """Give the environment to a server that an earlier version registered without it."""
+    if entry := installed(plan, target):
+        wanted = entry | target.setup.mcp_environment(entry)
+        document.put(plan, *_place(target), wanted, "pass hotstove's variables to the MCP server")
 
 
 def remove(plan: Plan, target: Target) -> None:

@@ -63,6 +63,21 @@ def test_codex_gets_its_mcp_entry_in_config_toml(cli, home):
     assert file.read_text() == original
 
 
+def test_an_earlier_codex_entry_is_given_the_variables_and_keeps_its_own(cli, home):
+    cli("install", "--client", "codex")
+    file = home / ".codex/config.toml"
+    file.write_text(
+        '[mcp_servers.hotstove]\ncommand = "sh"\nargs = ["hotstove", "mcp"]\nenv_vars = ["MINE"]\n'
+    )
+    assert "another store" in cli("doctor").stdout
+    cli("install", "--client", "codex")
+    assert tomllib.loads(file.read_text())["mcp_servers"]["hotstove"]["env_vars"][:2] == [
+        "MINE",
+        "XDG_STATE_HOME",
+    ]
+    assert "another store" not in cli("doctor").stdout
+
+
 def test_another_server_of_the_same_name_is_left_alone(cli, project):
     original = '{"mcpServers": {"hotstove": {"command": "node", "args": ["baseball.js"]}}}'
     (project / ".mcp.json").write_text(original)

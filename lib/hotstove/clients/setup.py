@@ -41,6 +41,10 @@ class ClientSetup(ABC):
         """The file and keys of our MCP server's entry."""
         return folder / "mcp.json", ("mcpServers", "hotstove")
 
+    def mcp_environment(self, entry: dict[str, Any]) -> dict[str, Any]:
+        """The fields to set in our MCP server's entry, if the client hides its environment from servers."""
+        return {}
+
     def version(self) -> ClientVersion | None:
         """Of the installed client, if it matters and can be found out."""
         return None

@@ -75,12 +75,16 @@ def _registration(
 
 
 def _mcp(plan: Plan, target: Target) -> Iterator[Check]:
-    command = mcp_server.installed(plan, target).get("command")
-    if command and shutil.which(command):
-        yield Check("mcp", "ok", f"{target.setup.title} starts it with {command}")
-    elif command:
-        remedy = f"Run `{targets.install_command(target.client, target.scope)} --mcp`."
+    entry = mcp_server.installed(plan, target)
+    command, title = entry.get("command"), target.setup.title
+    remedy = f"Run `{targets.install_command(target.client, target.scope)} --mcp`."
+    if command and not shutil.which(command):
         yield Check("mcp", "fail", f"The MCP server's command, {command}, is missing.", remedy)
+    elif command and entry | target.setup.mcp_environment(entry) != entry:
+        detail = f"{title} hides variables such as XDG_STATE_HOME from it, so it may open another store."
+        yield Check("mcp", "warn", detail, remedy)
+    elif command:
+        yield Check("mcp", "ok", f"{title} starts it with {command}")
 
 
 def _interpreter(registered: list[dict[str, list[Entry]]]) -> Check:

@@ -15,6 +15,7 @@ import sys
 import tempfile
 import threading
 import uuid
+from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
@@ -46,13 +47,14 @@ def script(*calls):
     return {"type": "custom_tool_call", "name": "exec", "input": "\n".join(lines)}
 
 
-def drive(steps, project, env, *, prompt="go", branches=None, args=(), model=MODEL):
+def drive(steps, project, env, *, prompt="go", branches=None, args=(), model=MODEL, revert=""):
     """One `codex exec` session, with its hooks trusted. Returns the requests that the model was sent.
 
-    `branches={"TASK": steps}` scripts the subagent that is given TASK.
+    `branches={"TASK": steps}` scripts the subagent that is given TASK. `revert` names a thread whose
+    turns are undone first.
     """
     job = {"steps": steps, "branches": branches or {}, "model": model, "args": [*args, prompt]}
-    job |= {"cwd": str(project), "env": env}
+    job |= {"cwd": str(project), "env": env, "revert": revert}
     command = [*isolation(), sys.executable, "-m", "tests.clients.codex.driver", CODEX]
     inner = subprocess.run(command, cwd=CHECKOUT, input=json.dumps(job), capture_output=True, text=True)
     assert inner.returncode == 0, inner.stderr
@@ -104,8 +106,9 @@ def _item(part):
     return part | {"call_id": f"call_{uuid.uuid4().hex[:24]}"}
 
 
-def _trust_hooks(codex, cwd, env):
-    """What "Trust all" in the terminal UI does: Codex lists each hook's hash, and stores it."""
+@contextmanager
+def _app_server(codex, cwd, env):
+    """Gives `ask(method, **params)`, as the terminal UI has it."""
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen([*codex, "app-server"], cwd=cwd, env=env, text=True, **pipes) as server:
 
@@ -117,7 +120,21 @@ def _trust_hooks(codex, cwd, env):
             assert "result" in reply, reply
             return reply["result"]
 
-        ask("initialize", clientInfo={"name": "tests", "version": "0"})
+        ask(
+            "initialize", clientInfo={"name": "tests", "version": "0"}, capabilities={"experimentalApi": True}
+        )
+        yield ask
+
+
+def _revert(codex, cwd, env, thread):
+    with _app_server(codex, cwd, env) as ask:
+        turns = ask("thread/resume", threadId=thread)["thread"]["turns"]
+        ask("thread/revert", threadId=thread, beforeTurnId=turns[0]["id"])
+
+
+def _trust_hooks(codex, cwd, env):
+    """What "Trust all" in the terminal UI does: Codex lists each hook's hash, and stores it."""
+    with _app_server(codex, cwd, env) as ask:
         hooks = ask("hooks/list", cwds=[cwd])["data"][0]["hooks"]
         state = {hook["key"]: {"trusted_hash": hook["currentHash"]} for hook in hooks}
         ask(
@@ -144,6 +161,8 @@ def _session(binary, job, scratch):
     assert {"HOME", "CODEX_HOME"} <= env.keys(), "Codex needs throwaway folders."
     if os.path.exists(f"{env['CODEX_HOME']}/hooks.json"):
         _trust_hooks(codex, job["cwd"], env)
+    if job["revert"]:
+        _revert(codex, job["cwd"], env, job["revert"])
     command = [*codex, "exec", "--sandbox", "workspace-write", *job["args"]]
     subprocess.run(
         command, cwd=job["cwd"], env=env, stdin=subprocess.DEVNULL, stdout=sys.stderr, timeout=90, check=True

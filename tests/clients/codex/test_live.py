@@ -11,7 +11,7 @@ from hotstove.clients.codex import transcript
 from hotstove.core.events import Call
 from tests.client.driver import bash, isolation
 from tests.clients.codex import driver
-from tests.clients.codex.driver import SCRIPTING_MODEL, patch, script, shell
+from tests.clients.codex.driver import SCRIPTING_MODEL, patch, script, shell, tool
 from tests.clients.codex.record import FIX, MISTAKE, SPAWN
 from tests.support import HOTSTOVE
 
@@ -77,6 +77,29 @@ def test_a_subagent_is_told_and_learned_from(codex, add, cli, project):
     told = codex([SPAWN, waiting], branches={"Count the files.": child})
     assert len(told) >= 6 and all("OPENING" in each for each in told)
     assert any("--porcelain" in lesson["lesson"] for lesson in cli("list", "--json").json)
+
+
+def test_a_subagent_of_a_reverted_thread_is_learned_from(codex, cli):
+    codex([])
+    [first] = transcript.HISTORY.addresses()
+    thread = next(history.events(first)).session
+    child = [shell(MISTAKE), shell(FIX), shell("touch finished")]
+    waiting = shell("until [ -e finished ]; do sleep 0.1; done", yield_time_ms=30_000)
+    codex([SPAWN, waiting], branches={"Count the files.": child}, revert=thread, args=["resume", thread])
+    assert any(f"{thread}_" in address for address in transcript.HISTORY.addresses())
+    assert any("--porcelain" in lesson["lesson"] for lesson in cli("list", "--json").json)
+
+
+def test_the_mcp_server_opens_the_same_store_as_the_hooks(codex, cli, home, monkeypatch):
+    monkeypatch.setenv("XDG_STATE_HOME", str(home / "elsewhere"))
+    cli("install", "--client", "codex", "--mcp")
+    lesson = {"lesson": "Mine.", "on": ["session-start"], "evidence": ["text:seen"], "confirm": True}
+    settings = ["required=true", 'default_tools_approval_mode="approve"', "startup_timeout_sec=80"]
+    codex(
+        [tool("lesson_add", **lesson) | {"namespace": "mcp__hotstove"}],
+        args=[word for setting in settings for word in ("-c", f"mcp_servers.hotstove.{setting}")],
+    )
+    assert [each["lesson"] for each in cli("list", "--json").json] == ["Mine."]
 
 
 def test_a_guard_stops_the_call_once(codex, add, cli, project):

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import uuid
 
 import pytest
 
@@ -114,6 +115,14 @@ def test_a_subagents_rollout_is_found_past_midnight(home):
     assert transcript.HISTORY.subagents(parent) == [child]
     assert transcript.HISTORY.subagents(child) == transcript.HISTORY.subagents("x.jsonl") == []
     assert sorted(transcript.HISTORY.addresses()) == sorted([parent, child, other])
+
+
+@pytest.mark.parametrize("day", ["25", "27"])
+def test_a_reverted_thread_keeps_its_subagents_of_before_and_after(home, day):
+    parent, child = place(home, "delegating", day="24"), place(home, "delegating-subagent", day="26")
+    reverted = place(home, "delegating", day=day)
+    reverted = shutil.move(reverted, reverted.replace(".jsonl", f"_{uuid.uuid4()}.jsonl"))
+    assert transcript.HISTORY.subagents(reverted) == transcript.HISTORY.subagents(parent) == [child]
 
 
 @pytest.mark.parametrize("name", sorted(path.stem for path in ROLLOUTS.iterdir()))

@@ -8,6 +8,8 @@ import tomlkit
 
 from hotstove.clients.setup import ClientSetup, InstallScope, Keys, ReadConfig
 
+_SERVER_VARIABLES = ("XDG_STATE_HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME", "HOTSTOVE")
+
 
 class CodexSetup(ClientSetup):
     title = "Codex"
@@ -23,6 +25,11 @@ class CodexSetup(ClientSetup):
 
     def mcp_place(self, folder: Path, scope: InstallScope) -> tuple[Path, Keys]:
         return folder / "config.toml", ("mcp_servers", "hotstove")
+
+    def mcp_environment(self, entry: dict[str, Any]) -> dict[str, Any]:
+        """By name and not by value, so that the server always uses the same folders as the hooks."""
+        listed = entry["env_vars"] if isinstance(entry.get("env_vars"), list) else []
+        return {"env_vars": [*listed, *(name for name in _SERVER_VARIABLES if name not in listed)]}
 
     def grant_file(self, scope: InstallScope, project: str) -> Path:
         return self.user_folder() / "config.toml"

@@ -42,6 +42,11 @@ def _head(path: str) -> bytes:
         return b""
 
 
+def _thread(path: str) -> str:
+    """From rollout-TIME-THREAD.jsonl, or rollout-TIME-THREAD_ROLLOUT.jsonl once a thread is reverted."""
+    return os.path.basename(path).removesuffix(".jsonl").partition("_")[0][-36:]
+
+
 class CodexParser:
     """Only the first record names the session, and only the first of a turn its folder."""
 
@@ -173,13 +178,14 @@ class CodexHistory(JsonlHistory):
         root, *date = os.path.dirname(address).rsplit("/", 3)
         if len(date) != 3 or not all(map(str.isdecimal, date)):
             return []
-        own_day = os.path.dirname(address)
-        days = [day for day in glob.glob(f"{glob.escape(root)}/*/*/*") if day >= own_day]
-        later = [
-            path for day in days for path in glob.glob(f"{glob.escape(day)}/{_ROLLOUT}") if path > address
-        ]
-        mark = f'"session_id":"{address.removesuffix(".jsonl")[-36:]}"'.encode()
-        return [path for path in sorted(later)[-_LATER_ROLLOUTS:] if mark in _head(path)]
+        every_day, thread, first = f"{glob.escape(root)}/*/*/*", _thread(address), address
+        if not address.endswith(f"{thread}.jsonl"):  # A subagent may have begun before the revert.
+            first = min([address, *glob.glob(f"{every_day}/rollout-*-{glob.escape(thread)}.jsonl")])
+        days = [day for day in glob.glob(every_day) if day >= os.path.dirname(first)]
+        later = [path for day in days for path in glob.glob(f"{glob.escape(day)}/{_ROLLOUT}") if path > first]
+        mark = f'"session_id":"{thread}"'.encode()
+        others = sorted(path for path in later if _thread(path) != thread)
+        return [path for path in others[-_LATER_ROLLOUTS:] if mark in _head(path)]
 
     def recognises(self, address: str) -> bool:
         return b'"session_meta"' in _head(address).partition(b'"payload"')[0]
