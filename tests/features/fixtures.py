@@ -1,6 +1,8 @@
 """Fixtures that the tests of several features use."""
 
 import json
+import os
+import shutil
 import threading
 import time
 from http.server import BaseHTTPRequestHandler, HTTPServer
@@ -92,3 +94,20 @@ def model():
 @pytest.fixture
 def texts(cli):
     return lambda *options: [each["lesson"] for each in cli("list", "--json", *options).json]
+
+
+@pytest.fixture
+def ssh(home, tmp_path, tmp_path_factory, monkeypatch):
+    """The real ssh reads these aliases. In place of a connection, git's command runs in `tmp_path`."""
+    real, folder = shutil.which("ssh") or pytest.skip("ssh is not installed."), tmp_path_factory.mktemp("ssh")
+    (folder / "config").write_text(
+        "Host github.com-work work Work.GitHub.com\nHostName github.com\n"
+        "Host office\nHostName git.example.com\n"
+        "Host git.example.com\nHostName 192.0.2.7\n"
+    )
+    (folder / "ssh").write_text(
+        f'#!/bin/sh\n[ "$1" = -G ] && exec "{real}" -F "{folder}/config" "$@"\n'
+        f'for last; do :; done\ncd "{tmp_path}" && exec sh -c "$(echo "$last" | sed "s| \'/| \'|")"\n'
+    )
+    (folder / "ssh").chmod(0o755)
+    monkeypatch.setenv("PATH", str(folder), prepend=os.pathsep)

@@ -163,3 +163,18 @@ def test_a_newer_database_is_left_alone(options, one, database):
     one.sync()
     sql(database, "UPDATE hotstove.format SET number = 2")
     assert "Upgrade hotstove" in one.run("sync", *options, code=1).stderr
+
+
+def test_an_ssh_alias_shares_with_the_team_and_a_private_host_keeps_its_name(machine, ssh):
+    for host, aliases in (
+        ("github.com", ["github.com-work", "work"]),
+        ("git.example.com", ["git.example.com"]),
+    ):
+        author = machine(host, remote=f"https://{host}/acme/shop")
+        author.add(f"One of {len(aliases)}.")
+        author.sync()
+        for alias in aliases:
+            member = machine(f"at-{alias}", remote=f"git@{alias}:acme/shop.git")
+            assert [hit["backend"] for hit in member.json("search", "one")] == ["pgvector"]
+            member.sync()
+            assert member.texts() == author.texts()

@@ -1,6 +1,6 @@
 """Reaching the database, and setting it up."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from importlib.resources import files
 from typing import Any
@@ -13,7 +13,6 @@ from hotstove.base.redact import scrub
 from hotstove.base.text import clip, one_line
 from hotstove.core.similarity import DIMENSIONS
 
-Connection = psycopg.Connection[Any]
 FORMAT = 1
 _FORM = "Give it as postgresql://USER@HOST/DATABASE, and percent-encode any @, / or % in a password."
 _ONE_AT_A_TIME = "SELECT pg_advisory_xact_lock(hashtext('hotstove set-up'))"
@@ -22,23 +21,48 @@ _HAS_COLUMN = """SELECT 1 FROM pg_attribute JOIN pg_class ON pg_class.oid = attr
     JOIN pg_namespace ON pg_namespace.oid = relnamespace
     WHERE nspname = 'hotstove' AND relname = %s AND attname = %s"""
 # pgvector lies in whichever schema its installer had first, which need not be on this role's path.
-_FIND_PGVECTOR = """SELECT set_config('search_path', extnamespace::regnamespace::text, false)
+_FIND_PGVECTOR = """SELECT set_config('search_path', extnamespace::regnamespace::text, true)
     FROM pg_extension WHERE extname = 'vector'"""
+
+
+class Connection:
+    """Nothing is set for longer than a transaction.
+
+    Behind a pooler such as PgBouncer, the server's session serves another application after each one.
+    """
+
+    def __init__(self, link: psycopg.Connection[Any], query_seconds: int) -> None:
+        self._link = link
+        self._link.isolation_level = psycopg.IsolationLevel.READ_COMMITTED
+        self._settings = (
+            f"SET LOCAL statement_timeout = '{query_seconds}s';"
+            f" SET LOCAL idle_in_transaction_session_timeout = '30s'; {_FIND_PGVECTOR}"
+        )
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """Inside another, it is only a part of that one."""
+        if self._link.info.transaction_status != psycopg.pq.TransactionStatus.IDLE:
+            yield
+            return
+        with self._link.transaction():
+            self._link.execute(self._settings)
+            yield
+
+    def execute(self, sql: str | bytes, values: Sequence[Any] | Mapping[str, Any] | None = None) -> list[Any]:
+        with self.transaction():
+            cursor = self._link.execute(sql, values)
+            return cursor.fetchall() if cursor.description else []
 
 
 @contextmanager
 def connect(address: str, connect_seconds: int, query_seconds: int) -> Iterator[Connection]:
-    """Each statement commits by itself. Any fault of the server's becomes a HotstoveError."""
+    """Any fault of the server's becomes a HotstoveError."""
     limits = {"connect_timeout": connect_seconds, "keepalives_idle": 10, "tcp_user_timeout": 30_000}
     options: dict[str, Any] = limits | _parsed(address) | {"client_encoding": "utf8"}
     try:
-        with psycopg.connect(autocommit=True, prepare_threshold=None, **options) as connection:
-            connection.execute(
-                f"SET statement_timeout = '{query_seconds}s';"
-                " SET idle_in_transaction_session_timeout = '30s';"
-                f" SET default_transaction_isolation = 'read committed'; {_FIND_PGVECTOR}"
-            )
-            yield connection
+        with psycopg.connect(autocommit=True, prepare_threshold=None, **options) as link:
+            yield Connection(link, query_seconds)
     except psycopg.Error as error:
         reason = clip(one_line(scrub(str(error).partition("\n")[0])), 300).rstrip(".")
         remedy = (
@@ -63,7 +87,7 @@ def _parsed(address: str) -> dict[str, Any]:
 
 
 def is_set_up(connection: Connection) -> bool:
-    if not connection.execute(_HAS_COLUMN, ("format", "number")).fetchall():
+    if not connection.execute(_HAS_COLUMN, ("format", "number")):
         return False
     [(found,)] = connection.execute("SELECT coalesce(max(number), 0) FROM hotstove.format")
     if found > FORMAT:
@@ -73,7 +97,7 @@ def is_set_up(connection: Connection) -> bool:
 
 
 def has_vectors(connection: Connection) -> bool:
-    return bool(connection.execute(_HAS_COLUMN, ("records", "embedding")).fetchall())
+    return bool(connection.execute(_HAS_COLUMN, ("records", "embedding")))
 
 
 def set_up(connection: Connection) -> None:
@@ -83,7 +107,7 @@ def set_up(connection: Connection) -> None:
             if not is_set_up(connection):
                 connection.execute(files(__package__).joinpath("server.sql").read_bytes())
     available = "SELECT 1 FROM pg_available_extensions WHERE name = 'vector'"
-    if not has_vectors(connection) and connection.execute(available).fetchall():
+    if not has_vectors(connection) and connection.execute(available):
         # This role may not be allowed to, or pgvector may be older than its sparse vectors.
         refusals = (psycopg.errors.InsufficientPrivilege, psycopg.errors.UndefinedObject)
         with suppress(*refusals), connection.transaction():

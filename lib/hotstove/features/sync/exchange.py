@@ -14,7 +14,7 @@ from hotstove.features.sync.merging import Merger
 from hotstove.features.sync.records import Kind, SyncRecord
 from hotstove.features.sync.replica import State
 from hotstove.features.sync.report import SyncReport, describe
-from hotstove.features.sync.server import BATCH, Server
+from hotstove.features.sync.server import BATCH, Server, shared_key
 from hotstove.features.sync.settings import address
 
 _CONNECT_SECONDS = 15
@@ -52,7 +52,7 @@ class _SyncRun:
         self.store, self.now, self.dry_run, self.full = store, now, dry_run, full
         self.report, self.check = SyncReport(), privacy_check_for(store, "team")
         self.state = replica.state(store)
-        self.server = Server(database, store.project.key, self.state.machine)
+        self.server = Server(database, shared_key(store.project), self.state.machine)
         if not dry_run:
             connection.set_up(database)
             self.server.join()

@@ -49,15 +49,16 @@ def on_search(store: Store, query: Query) -> Candidates:
 def _ask(store: Store, url: str, query: str, limit: int) -> list[SyncRecord]:
     require("postgres", "psycopg", "pgvector")
     from hotstove.features.sync import connection
-    from hotstove.features.sync.server import Server
+    from hotstove.features.sync.server import Server, shared_key
 
-    with connection.connect(url, _CONNECT_SECONDS, _QUERY_SECONDS) as database:
+    key = shared_key(store.project)
+    with connection.connect(url, _CONNECT_SECONDS, _QUERY_SECONDS) as database, database.transaction():
         if not (connection.is_set_up(database) and connection.has_vectors(database)):
             raise HotstoveError(
                 "The sync database has no pgvector search.",
                 "`hotstove sync` sets it up where pgvector 0.7 or later is installed.",
             )
-        return Server(database, store.project.key).nearest(query, limit, time.time())
+        return Server(database, key).nearest(query, limit, time.time())
 
 
 def _rank(record: SyncRecord) -> Stamp:

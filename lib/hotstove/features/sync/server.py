@@ -7,16 +7,19 @@ from typing import Any, NamedTuple
 import msgspec
 from pgvector import SparseVector
 
+from hotstove.base.project import Project, canonical_remote, key_of
+from hotstove.common.remotes import main_remote, real_address
 from hotstove.core.similarity import DIMENSIONS, sparse
 from hotstove.features.memory import observations
 from hotstove.features.sync.connection import Connection
 from hotstove.features.sync.records import Kind, SyncRecord, received
 
 BATCH = 1000
+_PUBLIC_HOSTS = ("github.com", "gitlab.com", "bitbucket.org", "codeberg.org")
 # The project's row stays locked until the batch commits, so batches appear in the order of their positions
-# and a reader's cursor never passes one that is still to come. A sequence would not give that. Being one
-# statement, it cannot be left open by a client that stalls. Positions follow the clock, so that they also
-# rise across a restore from backup.
+# and a reader's cursor never passes one that is still to come. A sequence would not give that. The server
+# ends the transaction of a client that stalls. Positions follow the clock, so that they also rise across a
+# restore from backup.
 _PUSH = """
 WITH batch AS (
     UPDATE hotstove.projects
@@ -108,8 +111,19 @@ class Server:
         return [record for record in checked if record]
 
     def _ask(self, sql: str, **values: object) -> list[Any]:
-        cursor = self._connection.execute(sql, self._names | values)
-        return cursor.fetchall() if cursor.description else []
+        return self._connection.execute(sql, self._names | values)
+
+
+def shared_key(project: Project) -> str:
+    """The key that teammates have, whatever SSH alias or `insteadOf` name this checkout uses.
+
+    Only for the public hosts: another's `HostName` may be an address that no teammate writes.
+    """
+    url = project.remotes.get(main_remote(project))
+    if not url or canonical_remote(url).partition("/")[0] in _PUBLIC_HOSTS:
+        return project.key
+    address = real_address(url, project.root)
+    return key_of(address) if address.partition("/")[0] in _PUBLIC_HOSTS else project.key
 
 
 def _features(text: str) -> str | None:
