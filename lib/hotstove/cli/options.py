@@ -8,8 +8,9 @@ import click
 
 from hotstove.base.project import find_project
 from hotstove.cli.output import warn
+from hotstove.clients.claude.plugins import read_plugin
 from hotstove.core.lesson import EVENTS, EVIDENCE_KINDS, Lesson, Trigger
-from hotstove.core.plugins import Plugin, read_plugin
+from hotstove.core.plugins import Plugin
 from hotstove.core.storage.projects import open_store
 from hotstove.core.storage.store import Store
 from hotstove.core.trigger import build_trigger, never_fires

@@ -12,9 +12,8 @@ from tests.support import git
 class GitHub:
     def __init__(self, file):
         self.file = file
-        file.write_text(
-            json.dumps({"calls": [], "created": [], "faults": [], "issues": {}, "comparisons": {}})
-        )
+        file.write_text(json.dumps({"calls": [], "created": [], "faults": [], "hosts": ["github.com"]}))
+        self.set(issues={}, comparisons={}, states={})
 
     def __getattr__(self, name):
         return json.loads(self.file.read_text())[name]

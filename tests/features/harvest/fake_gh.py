@@ -21,7 +21,7 @@ def create(github, kind, arguments):
     for flag in ("--repo", "--title", "--body-file", *(("--base", "--head") if kind == "pr" else ())):
         parser.add_argument(flag, required=flag != "--repo")
     given = vars(parser.parse_args(arguments))
-    repository = (given["repo"] or "acme/shop").removeprefix("github.com/")
+    repository = (given["repo"] or "acme/shop").split("/", 1 if given["repo"] else 0)[-1]
     fault = github["faults"].pop(0) if github["faults"] else None
     if fault == "logged-out":
         return fail("To get started with GitHub CLI, please run:  gh auth login", 4)
@@ -41,6 +41,24 @@ def create(github, kind, arguments):
         return fail('Post "https://api.github.com/graphql": unexpected EOF')
     print(f"\nCreating {kind} in {repository}\n", file=sys.stderr)
     print("" if fault == "no-url" else url)
+    return 0
+
+
+def view(github, kind, arguments):
+    parser = argparse.ArgumentParser(allow_abbrev=False)
+    parser.add_argument("name", nargs="?", default="github.com/acme/shop")
+    parser.add_argument("--json", required=True, choices=["url" if kind == "repo" else "state"])
+    name = parser.parse_args(arguments).name
+    host = name.removeprefix("https://").partition("/")[0]
+    if not github["hosts"]:
+        return fail("To get started with GitHub CLI, please run:  gh auth login", 4)
+    if host not in github["hosts"]:
+        return fail(f"HTTP 502: Bad Gateway (https://{host}/api/graphql)")
+    print(
+        json.dumps(
+            {"url": f"https://{name}"} if kind == "repo" else {"state": github["states"].get(name, "OPEN")}
+        )
+    )
     return 0
 
 
@@ -70,6 +88,8 @@ if __name__ == "__main__":
             code = api(state, rest)
         case ["issue" | "pr" as noun, "create", *rest]:
             code = create(state, noun, rest)
+        case ["repo" | "pr" as noun, "view", *rest]:
+            code = view(state, noun, rest)
         case _:
             code = fail("unknown command")
     file.write_text(json.dumps(state))

@@ -55,7 +55,7 @@ def test_a_dry_run_shows_every_draft_and_stops(remote, cli, add, note, plugin, g
     assert (gh.calls, branches(remote), len(texts())) == ([], [], 2)
 
 
-def test_publishes_issues_and_one_pull_request_then_removes_the_lessons(
+def test_publishes_issues_and_one_pull_request_and_removes_the_lessons_in_the_end(
     remote, add, note, gh, harvest, approve, texts
 ):
     add("Use pnpm.")
@@ -69,6 +69,9 @@ def test_publishes_issues_and_one_pull_request_then_removes_the_lessons(
     assert git(remote, "show", f"{request['head']}:AGENTS.md") == (
         "# Rules\n\nBe kind.\n\n## Lessons\n\n- Read AGENTS.md for 3.11 and/or 3.12.\n- Use pnpm.\n"
     )
+    assert sorted(texts()) == ["Read AGENTS.md for 3.11 and/or 3.12.", "Use pnpm."]
+    gh.set(states={request["url"]: "MERGED"})
+    harvest()
     assert texts() == [] and not any(os.path.exists(each["path"]) for each in drafts)
     assert ISSUE(1) in stored_text()
 
@@ -202,7 +205,10 @@ def test_a_lesson_stays_until_all_its_drafts_are_published(remote, note, gh, har
     assert (len(gh.created), texts()) == (1, ["Name the files."])
     approve()
     harvest()
-    assert (gh.created[1]["body"], texts()) == ("- Name files when you delegate.", [])
+    assert (gh.created[1]["body"], texts()) == ("- Name files when you delegate.", ["Name the files."])
+    gh.set(states={gh.created[1]["url"]: "MERGED"})
+    harvest()
+    assert texts() == []
 
 
 def test_a_lesson_edited_after_its_publication_stays(cli, note, gh, harvest, approve, texts):
@@ -359,7 +365,7 @@ class TestPullRequest:
         else:
             self.install_hook(project, check, script)
         assert "Too terse" in harvest(code=1).stderr
-        assert (branches(remote), gh.calls, texts()) == ([], [], ["Use pnpm."])
+        assert (branches(remote), gh.created, texts()) == ([], [], ["Use pnpm."])
         assert len(git(project, "worktree", "list").splitlines()) == 1
 
     @pytest.mark.parametrize("script", ["echo more >> AGENTS.md; git add .", "touch other; git add ."])

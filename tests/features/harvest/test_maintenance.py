@@ -1,3 +1,4 @@
+import json
 import os
 from pathlib import Path
 
@@ -202,6 +203,23 @@ def test_a_linked_lesson_goes_only_with_its_fix(add, plugin, gh, maintain, texts
     )
     assert maintain(BUILD).json["pruned"] == [id] * pruned
     assert texts() == ["Work around it."] * (not pruned)
+
+
+def test_a_plugin_with_no_version_is_judged_by_the_commit_that_the_client_installed(cli, add, gh, home):
+    def install(commit):
+        folder = home / ".claude/plugins/cache/market/tool" / commit[:12]
+        folder.mkdir(parents=True)
+        (folder / "SKILL.md").write_text(commit)
+        copy = {"installPath": str(folder), "version": commit[:12], "gitCommitSha": commit}
+        (folder.parents[3] / "installed_plugins.json").write_text(
+            json.dumps({"plugins": {"tool@market": [copy]}})
+        )
+        return "--plugin", folder
+
+    id = add("Work around it.", "session-start", *install("a" * 40), "--upstream", "makers/tool#7")
+    comparison = f"repos/makers/tool/compare/{FIX}...{'b' * 40}"
+    gh.set(issues={"makers/tool#7": closed(closer={"oid": FIX})}, comparisons={comparison: "ahead"})
+    assert cli("maintain", *install("b" * 40), "--json").json["upstream"][id]["fixed"]
 
 
 def test_says_in_words_why_a_linked_lesson_stays(cli, add, plugin):

@@ -15,6 +15,8 @@ from hotstove.features.harvest.drafts import Draft
 BEGUN, PUBLISHED, REFUSED, ABSENT, SETTLED = (
     f"harvest-{step}" for step in ("begun", "published", "refused", "absent", "settled")
 )
+# A pull request has these between PUBLISHED and SETTLED.
+AWAITED, MERGED, CLOSED = (f"harvest-{step}" for step in ("awaited", "merged", "closed"))
 _SPARE = "harvest-urls.jsonl"  # In the trust folder: URLs that the store could not take.
 
 
@@ -40,6 +42,11 @@ class PublishAttempt(Struct):
     @property
     def is_uncertain(self) -> bool:
         return self.steps.isdisjoint((PUBLISHED, REFUSED, ABSENT))
+
+    @property
+    def awaits_merge(self) -> bool:
+        is_pull_request = bool(self.url and not self.repository)
+        return is_pull_request and self.steps.isdisjoint((MERGED, CLOSED, SETTLED))
 
     @property
     def lessons(self) -> dict[str, str]:

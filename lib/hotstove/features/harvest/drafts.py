@@ -13,6 +13,7 @@ from hotstove.base.redact import scrub
 from hotstove.base.text import clip, printable
 from hotstove.common.agents_md import AGENTS_MD, bullet
 from hotstove.core.lesson import Lesson
+from hotstove.core.plugins import UNVERSIONED
 from hotstove.core.storage.store import Store
 
 DRAFT_BYTES = 32 * KB
@@ -77,7 +78,8 @@ def _issue(lesson: Lesson) -> str:
     parts = [f"# {clip(lesson.text.rstrip('.'), 100)}"]
     parts += ["## What went wrong", lesson.failure] if lesson.failure else []
     parts += ["## What avoids it", lesson.text]
-    parts += [f"Seen with version `{lesson.authored_version}`."] if lesson.authored_version else []
+    if lesson.authored_version and not lesson.authored_version.startswith(UNVERSIONED):
+        parts.append(f"Seen with version `{lesson.authored_version}`.")
     return "\n\n".join(parts)
 
 

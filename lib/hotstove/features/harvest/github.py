@@ -1,12 +1,15 @@
 """What hotstove asks of GitHub. All of it goes through `gh`, which holds the credentials."""
 
+import os
 import re
 from typing import Any
 
 import msgspec
 
 from hotstove.base.errors import HotstoveError
+from hotstove.base.project import canonical_remote
 from hotstove.base.text import clip, one_line
+from hotstove.common.remotes import real_address
 from hotstove.core.plugins import Plugin
 from hotstove.features.harvest import programs
 
@@ -16,11 +19,13 @@ _REPOSITORY = (
     r"(?:github:|(?:[a-z+]+://)?(?:[^@/]+@)?(?:www\.)?github\.com[:/])?"
     rf"({OWNER_AND_NAME})(?:\.git)?(?:/|/(?:tree|blob)/.*)?(?:#.*)?"
 )
+_ON_A_HOST = r"([\w-]+\.)+([a-z]+|xn--[\w-]+)/[^/]+/[^/]+"  # Not an alias such as github.com-work.
 _CREATED = r"https://[\w.:-]+/([\w.-]+/[\w.-]+)/(?:issues|pull)/(\d+)"
 _NEEDS_LOGIN = 4
 # Only these prove that nothing was created. After a timeout or a server error, something may have been.
 _REFUSED = (
     r"HTTP 4(?!08|99)\d\d|Could not resolve to a Repository|has disabled issues|Resource not accessible"
+    r"|error connecting to|none of the git remotes"  # The first is how gh reports a failed DNS lookup.
 )
 _CLOSING = """
 query($owner: String!, $name: String!, $number: Int!) {
@@ -49,10 +54,34 @@ class Issue(msgspec.Struct):
 
 
 def repository_of(plugin: Plugin) -> str:
-    """OWNER/REPO, or nothing if the manifest names no repository on github.com."""
+    """OWNER/REPO, or nothing if it has no repository on github.com."""
     given = plugin.repository if isinstance(plugin.repository, str) else plugin.repository.get("url", "")
-    match = re.fullmatch(_REPOSITORY, given.strip(), re.ASCII | re.IGNORECASE)
+    named = re.compile(_REPOSITORY, re.ASCII | re.IGNORECASE).fullmatch
+    match = named(given.strip())
+    if not match and ":" in given:  # A marketplace may have been cloned through an SSH alias.
+        address = real_address(given.strip(), os.curdir)
+        match = named(address) if address.startswith("github.com/") else None
     return match[1] if match else ""
+
+
+def options_for(url: str, checkout: str) -> list[str]:
+    """The options that name a remote's repository to gh. Raises if gh could not open a pull request there."""
+    addresses = dict.fromkeys([real_address(url, checkout), canonical_remote(url, checkout)])
+    # With none, gh chooses by the checkout's remotes and the hosts that it is logged in to.
+    candidates = [[each] for each in addresses if re.fullmatch(_ON_A_HOST, each)] or [[]]
+    problems = []
+    for named in candidates:
+        result = programs.run(["gh", "repo", "view", *named, "--json", "url"], checkout, SECONDS)
+        # Any failure counts against a host that may not be a GitHub. Elsewhere it may be a passing one.
+        is_doubtful = bool(named) and not named[0].startswith("github.com/")
+        if not (result.returncode and (is_doubtful or _is_refusal(result))):
+            return ["--repo", *named] if named else []
+        problems.append(programs.complaint(result))
+    raise HotstoveError(
+        f"gh cannot use the repository {next(iter(addresses))}, so nothing was published:\n{problems[0]}\n",
+        "Check `gh auth status`. An SSH alias needs its `HostName` in ~/.ssh/config. "
+        "For a host that is not GitHub, use `hotstove export --format agents-md`.",
+    )
 
 
 def link_of(url: str) -> str:
@@ -69,9 +98,12 @@ def create(kind: str, where: list[str], title: str, body: str, cwd: str) -> GitH
     for line in [*reversed(result.stdout.split()), *result.stderr.partition("already exists:")[2].split()]:
         if link_of(line):
             return GitHubReply(line)
-    never_sent = result.returncode in (programs.NOT_FOUND, _NEEDS_LOGIN)
-    refused = never_sent or (result.returncode == 1 and re.search(_REFUSED, result.stderr) is not None)
-    return GitHubReply(refused=refused, problem=programs.complaint(result))
+    return GitHubReply(refused=_is_refusal(result), problem=programs.complaint(result))
+
+
+def pull_request_state(url: str) -> str:
+    """OPEN, MERGED or CLOSED."""
+    return str(_at(_json("pr", "view", url, "--json", "state"), "state"))
 
 
 def issue(link: str) -> Issue:
@@ -90,8 +122,17 @@ def is_ancestor(repository: str, commit: str, descendant: str) -> bool:
     return _at(comparison, "status") in ("ahead", "identical")
 
 
+def _is_refusal(result: programs.Result) -> bool:
+    never_sent = result.returncode in (programs.NOT_FOUND, _NEEDS_LOGIN)
+    return never_sent or (result.returncode == 1 and re.search(_REFUSED, result.stderr) is not None)
+
+
 def _api(*arguments: str) -> Any:
-    result = programs.run(["gh", "api", *arguments, "--hostname", "github.com"], None, SECONDS)
+    return _json("api", *arguments, "--hostname", "github.com")
+
+
+def _json(*arguments: str) -> Any:
+    result = programs.run(["gh", *arguments], None, SECONDS)
     remedy = "Check `gh auth status`."
     if result.returncode:
         result.stdout = ""  # The API's error as JSON, which gh puts into words on stderr.

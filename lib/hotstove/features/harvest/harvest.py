@@ -10,11 +10,12 @@ from hotstove.base.project import canonical_remote
 from hotstove.base.text import counted
 from hotstove.common.agents_md import AGENTS_MD
 from hotstove.common.privacy import privacy_check_for
+from hotstove.common.remotes import main_remote
 from hotstove.core import repository
 from hotstove.core.lesson import IMPORTED, MINED, REMEMBERED, Lesson, as_stored
 from hotstove.core.plugins import Plugin
 from hotstove.core.storage.store import Store
-from hotstove.features.harvest import attempts, drafts, github, pull_request, repositories
+from hotstove.features.harvest import attempts, drafts, github, repositories
 from hotstove.features.harvest.attempts import PublishAttempt
 from hotstove.features.harvest.drafts import Draft
 
@@ -119,7 +120,7 @@ def _destinations(
     known = given or {name: repositories.recall(store, name) for name in unreported}
     for name in unreported:
         if not known.get(name):
-            lacking = "its manifest has no `repository` on github.com"
+            lacking = "its manifest and its marketplace give no `repository` on github.com"
             reason = lacking if name in given else "give --plugin with its folder"
             notes.append(f"Lessons about {name} are left out: {reason}.")
     project = {AGENTS_MD: ""} if scope.project else {}
@@ -170,7 +171,7 @@ def _ready(
     store: Store, draft: Draft, repository: str, by_id: dict[str, Lesson], journal: list[PublishAttempt]
 ) -> Ready:
     fingerprints = {id: fingerprint(by_id[id]) for id in draft.lessons}
-    remote = store.project.remotes.get(pull_request.remote_of(store.project), "")
+    remote = store.project.remotes.get(main_remote(store.project), "")
     # A retry after an inspection could publish twice if that was mistaken, so it needs a new approval.
     retries = [each.id for each in journal if attempts.ABSENT in each.steps and each.carried(draft)]
     destination = repository or canonical_remote(remote)

@@ -99,7 +99,8 @@ def apply(
 
 def upstream_verdict(link: str, plugin: Plugin) -> UpstreamVerdict:
     build = re.search(r"\+g([0-9a-f]{4,64})$", plugin.version)
-    if not build or "+content." in plugin.version:
+    commit = build[1] if build and "+content." not in plugin.version else plugin.commit
+    if not re.fullmatch(r"[0-9a-f]{4,64}", commit):
         return UpstreamVerdict(False, f"the version {plugin.version} names no commit")
     try:
         issue = github.issue(parse_upstream(link) or "")
@@ -110,7 +111,7 @@ def upstream_verdict(link: str, plugin: Plugin) -> UpstreamVerdict:
         if not issue.closing_commit:
             return UpstreamVerdict(False, f"no commit closed {link}")
         repository = github.repository_of(plugin) or link.partition("#")[0]
-        fixed = github.is_ancestor(repository, issue.closing_commit, build[1])
+        fixed = github.is_ancestor(repository, issue.closing_commit, commit)
     except HotstoveError as error:
         return UpstreamVerdict(False, error.cause.rstrip("."))
     return UpstreamVerdict(fixed, f"the fix for {link} is {'' if fixed else 'not '}in this build")

@@ -7,9 +7,10 @@ from msgspec.structs import replace
 
 from hotstove.base.errors import HotstoveError, UsageError
 from hotstove.base.folder import Lock
+from hotstove.common.remotes import main_remote
 from hotstove.core import editing, guards, repository
 from hotstove.core.storage.store import Store
-from hotstove.features.harvest import approval, attempts, drafts, github, harvest, pull_request
+from hotstove.features.harvest import approval, attempts, drafts, github, harvest, pull_request, reminder
 from hotstove.features.harvest.attempts import PublishAttempt, Sent
 from hotstove.features.harvest.harvest import HarvestScope, Ready
 from hotstove.features.harvest.settings import HarvestSettings
@@ -41,6 +42,9 @@ def publish(
             raise HotstoveError(
                 "Publishing needs `gh`, the GitHub CLI.", "Install it, and run `gh auth login`."
             )
+        # First of all, so that no branch is pushed where gh cannot open its pull request.
+        url = store.project.remotes.get(main_remote(store.project), "")
+        named = github.options_for(url, store.project.root) if additions else []
         for each in plan.ready:
             if each.repository:
                 where = ["--repo", f"github.com/{each.repository}"]
@@ -51,9 +55,8 @@ def publish(
             texts = [each.draft.text for each in additions]
             branch = pull_request.push(store.project, texts, store.config[HarvestSettings].checks)
             attempt = attempts.begin(store, "", branch.name, _sent(additions), keep, now)
-            reply = github.create(
-                "pr", branch.where, pull_request.TITLE, "\n".join(texts), store.project.root
-            )
+            where = [*named, *branch.where]
+            reply = github.create("pr", where, pull_request.TITLE, "\n".join(texts), store.project.root)
             _conclude(store, attempt, reply, now, tell)
 
 
@@ -80,6 +83,7 @@ def record_inspection(store: Store, finding: str, now: float) -> None:
 def settle(store: Store, keep: bool, now: float) -> list[str]:
     """Remove or link each lesson whose drafts are all published; and say what was done.
 
+    One that is in a pull request is removed only once that has merged.
     It works from the journal alone, so it also finishes a run that was cut short.
     """
     with exclusive(store), store.lock():
@@ -87,7 +91,7 @@ def settle(store: Store, keep: bool, now: float) -> list[str]:
         waiting = {id for draft in files if not harvest.is_published(draft, journal) for id in draft.lessons}
         waiting |= {id for attempt in journal if attempt.is_uncertain for id in attempt.lessons}
         open_attempts = [each for each in journal if each.url and attempts.SETTLED not in each.steps]
-        done = []
+        done, unmerged = [], set()
         for lesson in repository.all_lessons(store, inactive=True):
             own = [attempt for attempt in open_attempts if lesson.id in attempt.lessons]
             if not own or lesson.id in waiting:
@@ -104,14 +108,24 @@ def settle(store: Store, keep: bool, now: float) -> list[str]:
                 done.append(
                     f"Kept {lesson.id}" + (f", linked to {linked.upstream}." if linked.upstream else ".")
                 )
+            elif pending := next((each for each in own if each.awaits_merge), None):
+                done.append(f"Kept {lesson.id} until {pending.url} has merged.")
+                unmerged.add(lesson.id)
+            elif closed := next((each for each in own if attempts.CLOSED in each.steps), None):
+                done.append(f"Kept {lesson.id}: {closed.url} was closed without a merge.")
             else:
                 editing.forget(store, lesson.id, now, lesson.plugin)
                 done.append(f"Removed {lesson.id}. `hotstove restore {lesson.id}` brings it back.")
         for attempt in open_attempts:
-            if waiting.isdisjoint(attempt.lessons):
-                for draft in filter(attempt.carried, files):
+            carried = list(filter(attempt.carried, files))
+            if (waiting | unmerged).isdisjoint(attempt.lessons):
+                for draft in carried:
                     drafts.remove(store, draft)
                 attempts.record(store, attempt, attempts.SETTLED, now)
+                reminder.drop(store, attempt.url)
+            elif attempt.awaits_merge and attempts.AWAITED not in attempt.steps:
+                reminder.add(store, attempt.url, attempt.branch, [draft.text for draft in carried])
+                attempts.record(store, attempt, attempts.AWAITED, now)
     return done
 
 

@@ -11,8 +11,9 @@ from msgspec import Struct
 
 from hotstove.base.errors import HotstoveError
 from hotstove.base.fnv import fnv1a
-from hotstove.base.project import Project, canonical_remote
+from hotstove.base.project import Project
 from hotstove.common.agents_md import AGENTS_MD, with_additions
+from hotstove.common.remotes import main_remote
 from hotstove.features.harvest import programs
 from hotstove.features.harvest.programs import git
 
@@ -25,13 +26,8 @@ class Branch(Struct):
     where: list[str]  # As options of `gh pr create`.
 
 
-def remote_of(project: Project) -> str:
-    """The one that gives the project its identity."""
-    return "origin" if "origin" in project.remotes else min(project.remotes, default="")
-
-
 def require_remote(project: Project) -> None:
-    if not remote_of(project):
+    if not main_remote(project):
         raise HotstoveError(
             "The project has no git remote to open a pull request on.",
             "Add one, or use `hotstove export --format agents-md`; --no-project harvests the plugins alone.",
@@ -40,7 +36,7 @@ def require_remote(project: Project) -> None:
 
 def push(project: Project, additions: list[str], checks: list[str]) -> Branch:
     """It starts from the remote's default branch, so no local commit travels with it."""
-    remote, root = remote_of(project), project.root
+    remote, root = main_remote(project), project.root
     name = f"hotstove/lessons-{fnv1a(' '.join(additions))[:8]}"
     base, heads = _heads(project, remote, name)
     wanted = [f"refs/heads/{each}" for each in (base, name) if each in heads]
@@ -60,10 +56,7 @@ def push(project: Project, additions: list[str], checks: list[str]) -> Branch:
         if name not in heads:
             target = f"{commit}:refs/heads/{name}"
             git(tree, "-c", hooks, "push", "--no-follow-tags", "--", remote, target, seconds=CHECK_SECONDS)
-    # gh itself resolves a remote that is an SSH alias.
-    repository = canonical_remote(project.remotes[remote])
-    named = ["--repo", repository] if re.fullmatch(r"[\w-]+(\.[\w-]+)+/[^/]+/[^/]+", repository) else []
-    return Branch(name, [*named, "--base", base, "--head", name])
+    return Branch(name, ["--base", base, "--head", name])
 
 
 def _heads(project: Project, remote: str, branch: str) -> tuple[str, dict[str, str]]:

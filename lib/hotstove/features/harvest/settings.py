@@ -3,6 +3,9 @@
 from msgspec import field
 
 from hotstove.core.settings import Settings
+from hotstove.core.storage.store import Store
+
+REMINDERS = "harvest-reminders.jsonl"
 
 
 class HarvestSettings(Settings):
@@ -12,3 +15,8 @@ class HarvestSettings(Settings):
 
     docs_domain: str = ""
     checks: list[str] = field(default_factory=list)
+
+
+def is_on(store: Store) -> bool:
+    """A hook has work only while a pull request is awaited."""
+    return store.folder.modified(REMINDERS) is not None

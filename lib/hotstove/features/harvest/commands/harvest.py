@@ -6,9 +6,10 @@ from msgspec import Struct
 from hotstove.base.errors import HotstoveError, UsageError
 from hotstove.cli.options import current_store, json_option
 from hotstove.cli.output import at_terminal, print_json, say, warn
-from hotstove.core.plugins import read_plugin
+from hotstove.clients.claude.plugins import read_plugin
+from hotstove.common.remotes import main_remote
 from hotstove.core.storage.store import Store
-from hotstove.features.harvest import approval, drafts, harvest, publishing, pull_request
+from hotstove.features.harvest import approval, drafts, harvest, merges, publishing
 from hotstove.features.harvest.harvest import BlockedDraft, HarvestPlan, HarvestScope, Ready
 
 SECTION = "Sharing"
@@ -52,7 +53,8 @@ def command(
 
     It writes local drafts, which you may reword, and shows those that pass the privacy check. Nothing is
     published until you reply `approve <digest>`: at the terminal, or as a prompt to your agent, which then
-    runs the same command again. A lesson whose drafts are all published is removed.
+    runs the same command again. A lesson whose drafts are all published is removed. One that is in a pull
+    request stays until a later harvest finds that merged.
     """
     if ids[:1] == ("approve",):
         remedy = "Run `hotstove harvest` at a terminal and type it when asked, or send it to your agent."
@@ -82,10 +84,12 @@ def _harvest(
         report.published.append(url)
         (warn if as_json else say)(f"Published {url}")
 
+    notes = merges.awaited(store) if dry_run else _follow_merges(store, keep, report, as_json)
     with publishing.exclusive(store):
         if not dry_run:
             publishing.require_certainty(store)
         plan = harvest.plan(store, scope)
+    plan.notes += notes
     report.drafts = [_described(store, each) for each in plan.ready]
     report.blocked, report.notes, report.digest = plan.blocked, plan.notes, plan.digest
     if not as_json:
@@ -100,6 +104,15 @@ def _harvest(
         report.approved = True
         publishing.publish(store, scope, plan.digest, keep, time.time(), published)
     _settle(store, keep, report, as_json)
+
+
+def _follow_merges(store: Store, keep: bool, report: HarvestReport, as_json: bool) -> list[str]:
+    """Before the new drafts, since this must not wait for their approval. Returns notes."""
+    with publishing.exclusive(store):
+        any_ended, problems = merges.follow(store, time.time())
+    if any_ended:
+        _settle(store, keep, report, as_json)
+    return problems
 
 
 def _require_approval(store: Store, plan: HarvestPlan, may_ask: bool) -> None:
@@ -118,8 +131,9 @@ def _require_approval(store: Store, plan: HarvestPlan, may_ask: bool) -> None:
 
 
 def _settle(store: Store, keep: bool, report: HarvestReport, as_json: bool) -> None:
-    report.settled = publishing.settle(store, keep, time.time())
-    for line in [] if as_json else report.settled:
+    lines = [line for line in publishing.settle(store, keep, time.time()) if line not in report.settled]
+    report.settled += lines
+    for line in [] if as_json else lines:
         say(line)
 
 
@@ -135,7 +149,7 @@ def _described(store: Store, ready: Ready) -> dict[str, object]:
 
 
 def _show(store: Store, plan: HarvestPlan) -> None:
-    remote = pull_request.remote_of(store.project) or "a remote, which the project does not have yet"
+    remote = main_remote(store.project) or "a remote, which the project does not have yet"
     for number, each in enumerate(plan.ready, 1):
         what = (
             f"an issue for {each.repository}"

@@ -33,7 +33,7 @@ def command(
     the rest as validated against the installed version.
     """
     if plugin is None:
-        raise UsageError("--plugin is missing.", "Give the folder that holds .claude-plugin/plugin.json.")
+        raise UsageError("--plugin is missing.", "Give the folder that the plugin is installed in.")
     if revision is None and (removals or amendments):
         raise UsageError("--revision is missing.", "`hotstove maintain --plugin DIR` shows it.")
     result: maintenance.Review | maintenance.MaintenanceResult
