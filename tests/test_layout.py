@@ -73,7 +73,11 @@ def test_each_table_is_used_by_one_module_of_its_owner():
     }
     users = {}
     for path, node in nodes(ast.Constant):
-        if isinstance(node.value, str) and "migrations" not in path.parts and "miner" not in path.parts:
+        if (
+            isinstance(node.value, str)
+            and "migrations" not in path.parts
+            and LIBRARY / "miner" not in path.parents
+        ):
             for table in owners.keys() & set(re.findall(r"\b(?:FROM|JOIN|INTO|UPDATE) (\w+)", node.value)):
                 users.setdefault(owners[table], set()).add(path)
     users[LIBRARY / "core"].remove(LIBRARY / "core/storage/history.py")  # It keeps the table `notes`.

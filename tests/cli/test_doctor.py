@@ -186,7 +186,7 @@ def test_repair_saves_the_mined_lessons_of_a_history_that_was_cut_short(cli, fol
 def test_repair_keeps_every_table_that_the_damage_missed(cli, folder):
     def contents():
         with closing(sqlite3.connect(folder / "history.db")) as connection:
-            tables = ("mined", "findings", "cursors", "observations", "observation_index")
+            tables = ("mined", "failures", "passes", "cursors", "observations", "observation_index")
             return {table: connection.execute(f"SELECT * FROM {table}").fetchall() for table in tables}
 
     before = contents()

@@ -151,19 +151,21 @@ def test_a_forgotten_lesson_stays_forgotten_even_if_history_is_lost(cli, project
         store.folder.remove("history.db")
 
 
-def test_yes_stores_review_arc_and_hook_findings_as_listed(cli, project):
+def test_yes_stores_review_and_arc_findings_as_listed_and_queues_a_hooks_words(cli, project):
     samples.reports(project), samples.denial(project), samples.checkpoint(project)
     report = cli("learn", "--yes", "--echoes", "--json").json
-    assert (len(report["stored"]), report["queued"]) == (3, [])
+    assert (len(report["stored"]), len(report["queued"])) == (2, 1)
     assert {each["lesson"]: each["confidence"] for each in cli("list", "--json").json} == {
         "Reviews keep finding this, so check for it: Login query allows SQL injection.": "established",
-        "A hook denies some `git push` commands: Force pushes are not allowed": "tentative",
         "The workflow phase `mend` failed before: 3 tests still fail": "tentative",
     }
     echoed = (project / ".rune/echoes/orchestrator/MEMORY.md").read_text()
     assert "3 tests still fail" in echoed
-    assert "Force pushes are not allowed" in echoed
-    assert cli("review", "--json").json == cli("learn", "--yes", "--json").json["stored"] == []
+    assert "Force pushes are not allowed" not in echoed
+    assert cli("learn", "--yes", "--json").json["stored"] == []
+    assert [each["lesson"] for each in cli("review", "--json").json] == [
+        "A hook denies some `git push` commands: Force pushes are not allowed"
+    ]
 
 
 @pytest.mark.parametrize("history", [samples.reports, samples.denial, samples.checkpoint, correction])

@@ -22,6 +22,8 @@ def test_accepted_findings_go_to_the_file_of_their_role_once(cli, project):
         workers,
     )
     assert "## Review Recurrence: SEC-004 — Login query allows" in memory(project, "reviewer").read_text()
+    cli("review", "--accept", "hook")
+    cli("learn", "--yes", "--echoes")
     assert "## Hook Denial: Bash" in memory(project, "orchestrator").read_text()
     assert cli("learn", "--yes", "--echoes", "--json").json["echoes"] == {}
 

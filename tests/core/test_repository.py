@@ -72,7 +72,7 @@ def test_a_preference_never_retires(cli, add, hook, project):
 def test_a_recorded_status_holds_everywhere_with_its_reason(cli, store, mined, is_shown, status):
     assert is_shown()
     repository.set_status(store, mined, status, "It was looked into.")
-    assert not is_shown() and cli("list", "--json").json == []
+    assert not is_shown() and len(cli("list", "--json").json) == (status != "retired")
     [lesson] = cli("list", "--all", "--json").json
     assert (lesson["status"], lesson["reason"]) == (status, "It was looked into.")
     assert f"{status.capitalize()}. It was looked into." in cli("why", mined).stdout

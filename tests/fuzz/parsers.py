@@ -12,7 +12,7 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["hotstove", "hotstove_installers"]):
-    from hotstove.base import globs, project, redact
+    from hotstove.base import faults, globs, project, redact
     from hotstove.base.errors import HotstoveError
     from hotstove.clients import history
     from hotstove.clients.codex import tools as codex_tools
@@ -22,7 +22,8 @@ with atheris.instrument_imports(include=["hotstove", "hotstove_installers"]):
     from hotstove.features.corrections import instructions
     from hotstove.features.evidence import citations
     from hotstove.features.workflows import scan_arc, scan_review
-    from hotstove.miner import detect_cli
+    from hotstove.miner import conversation
+    from hotstove.miner.calls.attempts import Attempt
     from hotstove.shell import commands
     from hotstove_installers import jsontext
 
@@ -63,7 +64,10 @@ def shell(text):
     common = {"session": "s", "tool": "Bash", "kind": "shell", "cwd": "/p", "cwd_after": "/p"}
     for status in ("failed", "ok"):
         first = Call(id="1", turn="1", time=1, status=status, command=command, output=output, **common)
-        detect_cli.detect([first, Call(id="2", turn="2", time=2, status="ok", command=fix, **common)], None)
+        state = conversation.Conversation()
+        for call in (first, Call(id="2", turn="2", time=2, status="ok", command=fix, **common)):
+            list(conversation.follow(state, Attempt(call, "/p")))
+        assert not faults.read()
 
 
 def lessons_file(text):

@@ -33,7 +33,11 @@ def run(script, payload):
         (
             "post_tool_use.py",
             "PostToolUse",
-            {"tool_name": "Bash", "tool_input": {"command": "git push | cat"}},
+            {
+                "tool_name": "Bash",
+                "tool_input": {"command": "git push | cat"},
+                "tool_response": {"stdout": "Done"},
+            },
         ),
         ("user_prompt_submit.py", "UserPromptSubmit", {"prompt": "Now push it"}),
     ],

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hotstove.miner.shell.failure import assess
+from hotstove.miner.failures import summarise
 from hotstove.shell.commands import invocations, mentioned_paths, spoken_text
 from hotstove.shell.steps import steps
 
@@ -171,8 +171,7 @@ def test_any_text_is_read_without_raising(command, output):
     assert all(invocations(command))
     assert len(spoken_text(command)) <= len(command)
     assert all(mentioned_paths(command))
-    failure = assess(command, output, True, 1, False)
-    assert (failure is None) == (steps(command) == [])
+    assert summarise(command, output, failed=True) is None or steps(command)
 
 
 @pytest.mark.parametrize("unit", ["$(", '"$(', "(", "`", "<<a ", "sudo ", "cd a;", "'"])

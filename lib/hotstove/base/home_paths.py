@@ -27,6 +27,7 @@ _ROUTE_BEFORE = (
 _NAME = r"""([^\\/\s"'`:;,)*|>]{1,64}(?:(?: [A-Z][\w.-]{0,30}){1,2}(?=[\\/]))?)"""
 _PLACES = (
     ("users", rf"(?i:(?:\b[a-z]:|(?<![\w.])(?:/mnt|/cygdrive)?/[a-z])[\\/]{{1,2}}Users)[\\/]{{1,2}}{_NAME}"),
+    (":users", rf"\b[A-Z]:Users{_NAME}"),  # Bash drops the backslashes of a path that is not quoted.
     ("wsl", rf"\\{{2,4}}wsl(?:\$|\.localhost)\\{{1,2}}[\w.-]{{1,40}}\\{{1,2}}home\\{{1,2}}{_NAME}"),
     *(
         (
@@ -41,7 +42,7 @@ _FLATTENED = r"(?<=[/\\])(?:[A-Z]-)?-(?:Users|home)-([^-/\\\s]{1,64})"
 
 
 def without_homes(text: str) -> str:
-    if "/" not in text and "\\" not in text:
+    if "/" not in text and "\\" not in text and ":Users" not in text:
         return text
     home = os.environ.get("HOME", "").rstrip("/")
     if home.count("/") > 1 or home == "/root":

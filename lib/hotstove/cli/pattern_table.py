@@ -70,4 +70,6 @@ def _wording(pattern: Pattern) -> str:
     note = ""
     if pattern.detector == "review":
         note = f" ({pattern.severity}, {counted(pattern.sessions, 'report')}: {', '.join(pattern.paths[:4])})"
+    if pattern.risky:
+        note = f" ({pattern.reason} It waits in `hotstove review`.)"
     return pattern.lesson + note + (" (stored)" if pattern.state == "kept" else "")

@@ -44,6 +44,7 @@ class Reply(Event, kw_only=True):
 
     turn: str
     text: str = ""
+    tokens: int = 0  # As for a call.
 
 
 class Change(Struct, gc=False):
@@ -76,6 +77,9 @@ class Call(Event, kw_only=True):
     name: str = ""  # The skill that it loaded, or the type of the agent that it ran.
     child: str = ""  # The id of the agent that it ran.
     feedback: str = ""  # What a person said when rejecting it.
+    # Its parameters but for a shell's command and an edit's text. A long value is replaced by a checksum.
+    arguments: dict[str, str] = {}
+    tokens: int = 0  # What the model request that made it took in anew, and put out.
     asked: bool = False  # A person had to decide on it.
 
 

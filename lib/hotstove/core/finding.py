@@ -64,6 +64,8 @@ class Pattern(Struct, kw_only=True):
     corrected: str
     preview: str
     state: Literal["new", "queued", "kept"] = "new"
+    risky: bool = False  # Its fix is dangerous, so it is never kept unless a person accepts it in `review`.
+    reason: str = ""  # Why it is risky.
 
 
 def pattern_id(finding: Finding) -> str:

@@ -22,6 +22,7 @@ class HookEvent:
     agent: str = ""  # Empty in the main conversation.
     agent_type: str = ""
     cwd: str = ""
+    root: str = ""  # The top of its checkout, where that is not the store's own, as in a replay.
     transcript: str = ""
     source: str = ""  # Why a session starts: startup, resume, fork, compact or clear.
     # A prompt; a call's input where that is no command; the final reply at Stop; and at session
@@ -33,6 +34,7 @@ class HookEvent:
     aliases: tuple[str, ...] = ()  # What other clients call this tool.
     kind: str = ""  # As events.CallKind.
     command: str = ""
+    arguments: dict[str, str]  # As events.Call.
     paths: tuple[str, ...] = ()
     # (path, old, new, before, everywhere), as events.Change.
     changes: tuple[tuple[str, str | None, str, str | None, bool], ...] = ()
@@ -44,7 +46,7 @@ class HookEvent:
     unattended: bool = False  # A program runs the session, so nobody reads a message to the user.
 
     def __init__(self, **fields: object) -> None:
-        self.__dict__.update(fields)
+        self.__dict__.update({"arguments": {}} | fields)
 
 
 class HookReply:

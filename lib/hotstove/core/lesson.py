@@ -59,7 +59,7 @@ class Trigger(Struct, kw_only=True):
     # A mined lesson has cues (see miner/recall.py) in place of `match`.
     returns: list[str] = []  # Its failure is happening again.
     precursors: list[str] = []  # Its mistake usually comes next.
-    # Its failing form: the marks (see shell/steps.py) of a command that makes its mistake. A leading !
+    # Its failing form: the marks (see miner/calls/forms.py) of a command that makes its mistake. A leading !
     # is a mark that the command lacks. When a command of this form passes, the lesson retires.
     attempts: list[str] = []
 
@@ -80,7 +80,7 @@ class Lesson(Struct, kw_only=True):
     last_validated_version: str = ""
     upstream: str | None = None
     plugin: str = ""  # Whose file holds it; empty for the project's own lessons.
-    # Mined lessons only: how much a line at session start was worth when the mistake last came up.
+    # Mined lessons only: the model requests per session that a warning is expected to save.
     weight: float = 0.0
     last_seen: float = 0.0
     scope: Scope = "project"

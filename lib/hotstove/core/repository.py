@@ -20,6 +20,7 @@ from hotstove.core.storage.lesson_file import LessonFile, file_owners, read_less
 from hotstove.core.storage.store import Store
 
 RecordedStatus = Literal["proven", "retired", "risky", "unconfirmed", "cured"]
+_DOUBTS = ("risky", "unconfirmed")  # A person who accepts or edits a lesson settles these.
 
 
 def set_status(store: Store, id: str, status: RecordedStatus, reason: str | None) -> None:
@@ -61,7 +62,17 @@ def outside_files(store: Store) -> list[Lesson]:
 def with_status(store: Store, lessons: list[Lesson]) -> list[Lesson]:
     """For lessons that are not forgotten."""
     recorded = tables.statuses(store)
+    if doubted := [id for id, reasons in recorded.items() if not reasons.keys().isdisjoint(_DOUBTS)]:
+        approved = {entry.id for entry in read_lesson_file(store).entries}.intersection(doubted)
+        recorded |= {id: {k: v for k, v in recorded[id].items() if k not in _DOUBTS} for id in approved}
     return [_judged(lesson, recorded.get(lesson.id, {})) for lesson in lessons]
+
+
+def silenced(store: Store) -> set[str]:
+    """The ids of the mined lessons that are forgotten or cured, without reading any lesson."""
+    return forgotten(store).keys() | {
+        id for id, reasons in tables.statuses(store).items() if "cured" in reasons
+    }
 
 
 def _judged(lesson: Lesson, reasons: dict[str, str]) -> Lesson:

@@ -15,6 +15,10 @@ def mined_lessons(store: Store) -> list[Lesson]:
     return store.history.records(Lesson, "SELECT lesson FROM mined ORDER BY rowid")
 
 
+def mined_lesson(store: Store, id: str) -> Lesson | None:
+    return next(iter(store.history.records(Lesson, "SELECT lesson FROM mined WHERE id = ?", id)), None)
+
+
 def kept_mined_lessons(store: Store) -> list[Lesson]:
     return store.history.records(Lesson, "SELECT lesson FROM mined WHERE kept ORDER BY rowid")
 

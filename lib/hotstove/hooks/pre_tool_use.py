@@ -8,7 +8,7 @@ from hotstove.core import guards
 from hotstove.core.hook_event import PRE_TOOL, HookEvent, HookReply
 from hotstove.core.recall import delivery
 from hotstove.core.recall.context import Entry, MatchContext
-from hotstove.core.recall.matching import failing, has_failing_form
+from hotstove.core.recall.matching import failing
 from hotstove.core.storage.files import StoreFiles
 from hotstove.core.storage.session_log import SessionLog
 from hotstove.miner.recall import RULES
@@ -53,4 +53,4 @@ def handle(files: StoreFiles, event: HookEvent, now: float) -> HookReply | None:
 def _stops(guard: Entry, context: MatchContext) -> bool:
     if any(failing(guard["match"], context)):
         return False
-    return has_failing_form(guard["attempts"], context.event.command) if guard.get("attempts") else True
+    return context.has_failing_form(guard["attempts"]) if guard.get("attempts") else True

@@ -11,6 +11,7 @@ from hotstove.core.similarity import alike, terms
 from hotstove.core.storage import decisions
 from hotstove.core.storage.store import Store
 from hotstove.learning import detectors
+from hotstove.miner import catalogue
 
 _ORIGIN = "finding:"  # The tag that ties a lesson to its pattern, however it is reworded.
 # A person has read the rows; has said yes to a project's rows unseen; or has said so for every project.
@@ -19,6 +20,8 @@ Consent = Literal["read", "unread", "blanket"]
 
 def must_wait(pattern: Pattern, consent: Consent) -> bool:
     """A blanket yes covers repositories that were merely cloned, so it keeps only hotstove's own words."""
+    if pattern.risky:
+        return True
     if consent == "blanket":
         return pattern.detector != "cli"
     return consent == "unread" and detectors.needs_review(pattern.detector)
@@ -26,12 +29,13 @@ def must_wait(pattern: Pattern, consent: Consent) -> bool:
 
 def keep(store: Store, patterns: list[Pattern], consent: Consent, now: float) -> None:
     """Store each as a lesson, or queue it if it must wait for a reader."""
+    patterns = [each for each in patterns if not each.risky]  # Those are in `review` already.
     if consent == "read":
         accept(store, patterns, now)
         return
     tables.mark_patterns(store, [each.id for each in patterns if must_wait(each, consent)], "queued")
     if fixes := [each.id for each in patterns if each.detector == "cli"]:
-        tables.keep_mined_lessons(store, fixes)
+        catalogue.keep(store, fixes)
     quoting = [each for each in patterns if each.detector != "cli" and not must_wait(each, consent)]
     with store.lock():
         known = by_origin(repository.all_lessons(store, inactive=True))
@@ -46,7 +50,7 @@ def accept(store: Store, patterns: list[Pattern], now: float) -> list[Lesson]:
         return []
     proposed = {each.id: _lesson(each) for each in patterns}  # Any that is unfit raises before a write.
     with store.lock():
-        tables.keep_mined_lessons(store, [each.id for each in patterns if each.detector == "cli"])
+        catalogue.keep(store, [each.id for each in patterns if each.detector == "cli"])
         listed = repository.all_lessons(store, inactive=True)
         known = {lesson.id: lesson for lesson in listed} | by_origin(listed)
         new = [each.id for each in patterns if each.id not in known]
@@ -55,6 +59,8 @@ def accept(store: Store, patterns: list[Pattern], now: float) -> list[Lesson]:
         for pattern in patterns:
             if old := known.get(pattern.id):
                 text, trigger = proposed[pattern.id].text, pattern.trigger or old.trigger
+                if pattern.detector == "cli" and trigger.returns:
+                    trigger = old.trigger  # Being kept has just given it its warnings.
                 confirmed = replace(old, text=text, trigger=trigger, confidence="established")
                 stored[pattern.id] = editing.update(store, confirmed)
         tables.mark_patterns(store, list(stored), "kept")

@@ -1,4 +1,4 @@
-"""Finding the detectors. Each is one file of a feature, or of the miner: input in, findings out, no I/O.
+"""Finding the detectors. Each is one file of a feature: input in, findings out, no I/O.
 
 A detector of transcripts is `detect_NAME.py`, and defines
 
@@ -26,9 +26,11 @@ from hotstove.base.discovery import load
 from hotstove.base.faults import Isolated
 from hotstove.core import extensions
 
+MINER = "cli"  # The name under which the miner's lessons are listed beside the detectors' findings.
+
 
 def names() -> list[str]:
-    return sorted(extensions.named("detect_") | extensions.named("scan_"))
+    return sorted([MINER, *extensions.named("detect_"), *extensions.named("scan_")])
 
 
 def of_transcripts() -> dict[str, ModuleType]:

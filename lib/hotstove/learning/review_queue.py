@@ -11,6 +11,7 @@ from hotstove.core.storage import decisions
 from hotstove.core.storage.decisions import Decision
 from hotstove.core.storage.store import Store
 from hotstove.learning import accepting, patterns
+from hotstove.miner import catalogue
 
 CONTRADICTION = "contradiction"
 
@@ -25,12 +26,11 @@ def waiting(store: Store) -> list[ReviewItem]:
     queued = [
         pattern
         for detector in tables.detectors_with_findings(store)
-        if detector != "cli"
         for pattern in patterns.patterns_of(store, detector)
         if pattern.state == "queued"
     ]
     proposals = accepting.undecided(store, [each for each in queued if each.detector != CONTRADICTION])
-    items = [ReviewItem(**asdict(each)) for each in proposals]
+    items = [ReviewItem(**asdict(each)) for each in [*proposals, *catalogue.risky(store)]]
     items += _contradictions(store, [each for each in queued if each.detector == CONTRADICTION])
     return sorted(items, key=lambda each: (-each.score, SEVERITIES.index(each.severity), each.id))
 

@@ -1,12 +1,17 @@
-"""Learns lessons from failed commands and their fixes, and measures their effect.
+"""Learns lessons from failed calls and their fixes, and measures their effect.
 
-Other code uses only the modules of this folder, and not those of cli/, mining/ or shell/:
+A mined lesson is a claim: in this scope, calls of this form fail with this error, and this change makes them
+pass. `on_events` takes each new call through three folders:
 
-    recall      when a mined lesson is due, and how many a conversation may get
+    calls/      a call in normal form, and what went wrong in it
+    fixes/      a failure paired with the call that fixed it, as a case
+    claims/     cases tested against history, worded, and ranked
+
+`revision` turns the result into a lesson. Other code uses only the modules of this folder:
+
+    recall      when a mined lesson is due
     failures    whether and why a shell call failed
-    effect      counts, deliveries, weeks and the holdout
+    effect      counts, costs, deliveries, weeks and the holdout
     examples    the failures and fixes behind a lesson
-    catalogue   mined lessons as the rows that `learn` lists
-
-The other files are callbacks, as in a feature: see core/extensions.py.
+    catalogue   mined lessons as the rows that `learn` and `review` list
 """

@@ -7,9 +7,10 @@ from msgspec import Struct
 from hotstove.base.limits import DAY, WEEK
 from hotstove.core.lesson import Lesson
 from hotstove.core.storage.store import Store
-from hotstove.miner.mining import ledger
-from hotstove.miner.mining.records import FADED
-from hotstove.miner.mining.records import Delivery as Delivery
+from hotstove.miner.deliveries import Delivery as Delivery
+from hotstove.miner.deliveries import of_lesson
+from hotstove.miner.fixes.records import Cost as Cost
+from hotstove.miner.revision import FADED
 
 _MONDAY = 4 * DAY  # The epoch was a Thursday.
 _LEAST_SESSIONS = 20  # In each arm of the holdout.
@@ -41,14 +42,15 @@ class Holdout(Struct):
 def weeks(store: Store, count: int = 12) -> list[Week]:
     """Oldest first and with no gaps, up to the week of the latest session."""
     rows = store.history.rows(
-        f"""WITH firsts AS (SELECT cause, min(time) AS time FROM slips GROUP BY cause),
+        f"""WITH firsts AS (SELECT cause, min(time) AS time FROM failures WHERE avoidable GROUP BY cause),
         failed AS (
-            SELECT session, count(*) AS failures, sum(firsts.time < began) AS repeats
-            FROM slips JOIN firsts USING (cause) JOIN shell_sessions USING (session) GROUP BY session
+            SELECT session, count(DISTINCT call) AS failures,
+                count(DISTINCT CASE WHEN firsts.time < began THEN call END) AS repeats
+            FROM failures JOIN firsts USING (cause) JOIN shell_sessions USING (session) GROUP BY session
         )
         SELECT CAST((began - {_MONDAY}) / {WEEK} AS INTEGER),
             count(*), sum(calls), total(failures), total(repeats)
-        FROM shell_sessions LEFT JOIN failed USING (session) GROUP BY 1"""
+        FROM shell_sessions LEFT JOIN failed USING (session) WHERE calls GROUP BY 1"""
     )
     found = {number: [int(value) for value in values] for number, *values in rows}
     numbers = range(max(min(found), max(found) - count + 1), max(found) + 1) if found else ()
@@ -59,9 +61,9 @@ def holdout(store: Store) -> Holdout | None:
     """None if no session has run with `learn.holdout` above zero."""
     rows = store.history.rows(
         """SELECT withheld, count(*), sum(EXISTS (
-            SELECT 1 FROM slips JOIN causes USING (cause) JOIN origins USING (lesson)
-            WHERE slips.session = shell_sessions.session AND learned <= began
-        )) FROM shell_sessions WHERE withheld NOT NULL GROUP BY withheld"""
+            SELECT 1 FROM failures JOIN causes USING (cause) JOIN claims USING (lesson)
+            WHERE failures.session = shell_sessions.session AND learned AND learned <= began
+        )) FROM shell_sessions WHERE withheld NOT NULL AND calls GROUP BY withheld"""
     )
     arms = {bool(withheld): Arm(sessions, repeated) for withheld, sessions, repeated in rows}
     return compare(arms.get(False, Arm(0, 0)), arms.get(True, Arm(0, 0))) if arms else None
@@ -95,8 +97,8 @@ def _wilson(arm: Arm) -> tuple[float, float, float]:
 
 class Counts(Struct):
     delivered: int = 0
-    held: int = 0  # The working form was then used.
-    ignored: int = 0  # The mistake was made anyway.
+    held: int = 0  # After a warning, the agent made the change itself.
+    ignored: int = 0  # After a warning, the mistake was made anyway.
     occurrences: int = 0  # Of its mistake, told or not.
     sessions: int = 0  # That made its mistake.
 
@@ -105,7 +107,8 @@ def counts(store: Store) -> dict[str, Counts]:
     """This machine's, for every lesson that was ever said or mined."""
     outcomes = "count(*), sum(outcome = 'held'), sum(outcome = 'ignored')"
     said = f"SELECT lesson, {outcomes} FROM deliveries GROUP BY lesson"
-    made = "SELECT lesson, count(*), count(DISTINCT session) FROM slips JOIN causes USING (cause) GROUP BY 1"
+    made = """SELECT lesson, count(DISTINCT session || call), count(DISTINCT session)
+        FROM failures JOIN causes USING (cause) JOIN claims USING (lesson) WHERE learned GROUP BY 1"""
     found = {lesson: Counts(*numbers) for lesson, *numbers in store.history.rows(said)}
     for lesson, occurrences, sessions in store.history.rows(made):
         entry = found.setdefault(lesson, Counts())
@@ -113,9 +116,16 @@ def counts(store: Store) -> dict[str, Counts]:
     return found
 
 
+def costs(store: Store) -> dict[str, Cost]:
+    """What each mined lesson's mistake has cost, from each failure to its fix."""
+    sql = """SELECT lesson, sum(requests), sum(tokens), total(seconds)
+        FROM failures JOIN causes USING (cause) JOIN claims USING (lesson) WHERE learned GROUP BY 1"""
+    return {lesson: Cost(*spent) for lesson, *spent in store.history.rows(sql)}
+
+
 def deliveries(store: Store, id: str) -> list[Delivery]:
     """Each time that this lesson was shown, oldest first."""
-    return ledger.deliveries(store, id)
+    return of_lesson(store, id)
 
 
 def is_faded(lesson: Lesson) -> bool:

@@ -1,69 +1,104 @@
-"""Mined lessons: learned from fixes, confirmed by repeats, and judged by what follows their delivery."""
+"""New calls of one conversation: their failures and fixes, their passes, and what followed each warning."""
+
+import msgspec
 
 from hotstove.base.text import clip
-from hotstove.core.events import Call, EventBatch
+from hotstove.core.events import Call, EventBatch, Prompt
 from hotstove.core.storage.store import Store
-from hotstove.miner.cli.results import failure_of, ran
-from hotstove.miner.mining import budget, following, ledger
-from hotstove.miner.mining.records import Case, Occurrence
+from hotstove.miner import deliveries, passing, tables
+from hotstove.miner.calls import cues
+from hotstove.miner.calls import error_patterns as kinds
+from hotstove.miner.calls.attempts import RAN, Attempt
+from hotstove.miner.claims.ranking import SessionCues
+from hotstove.miner.conversation import Conversation, FixedFailure, follow
 from hotstove.miner.recall import is_withheld
-from hotstove.miner.shell.signs import UNEXPLAINED
+from hotstove.miner.roots import Roots
+from hotstove.miner.tables import Occurrence
 
 _MESSAGE_CHARS = 160
+_STALE_PER_STOP = 20
 
 
 def on_events(store: Store, batch: EventBatch, now: float) -> str | None:
-    calls = [call for call in batch.calls if call.kind == "shell" and ran(call)]
-    touched = following.note_deliveries(store, batch)
-    if calls:
-        share = store.config.learn.holdout if batch.live else 0
-        withheld = is_withheld(batch.session, share) if share else None
-        ledger.note_session(store, batch.session, batch.events[0].time, len(calls), withheld)
-        touched |= _note_failures(store, calls)
-        touched |= _note_fixes(store, batch)
-        passed = [call for call in calls if call.status == "ok" and not failure_of(call)]
-        touched |= following.note_successes(store, batch.session, passed)
-        following.judge_others(store, calls, passed)
-        touched |= following.judge_deliveries(store, batch)
-    if batch.live:
-        if touched:
-            budget.review(store)
-        return _revise(store, touched)
-    # A scan meets the same lesson in many sessions, and revises it once, when it lists its patterns.
-    ledger.mark_stale(store, touched)
-    return None
-
-
-def _note_failures(store: Store, calls: list[Call]) -> set[str]:
-    touched: set[str] = set()
-    for call in calls:
-        if (failure := failure_of(call)) and failure.kind != UNEXPLAINED:
-            ledger.add_slip(store, Occurrence(call.id, call.session, call.agent, call.time), failure.cause)
-            touched.update(filter(None, [ledger.lesson_for(store, failure.cause)]))
-    return touched
-
-
-def _note_fixes(store: Store, batch: EventBatch) -> set[str]:
-    if not (cases := [Case.of(finding) for finding in batch.findings if finding.detector == "cli"]):
-        return set()
-    from hotstove.miner.mining.revision import file_case
-
-    return {lesson for case in cases for lesson in file_case(store, case, batch.events[-1].time)}
-
-
-def _revise(store: Store, touched: set[str]) -> str | None:
-    if not touched:
+    deliveries.note(store, batch)
+    if not any(call.status in RAN for call in batch.calls):
         return None
-    from hotstove.miner.mining.revision import revise
+    stored = tables.pending(store, batch.session, batch.agent)
+    state = _decoded(stored)
+    attempts, fixed = _follow(store, batch, state)
+    is_new = _note_session(store, batch, attempts, first_batch=stored is None)
+    touched = _note_failures(store, attempts)
+    if fixed:
+        from hotstove.miner.revision import file_case
 
-    keep = store.config.learn.auto_capture
-    learned = [lesson for id in sorted(touched) if (lesson := revise(store, id, keep))]
-    if learned:
-        from hotstove.core.repository import forgotten
+        touched.update(lesson for case, cost in fixed for lesson in file_case(store, case, cost))
+    forms = passing.forms_to_test(store)
+    touched |= passing.record(store, state, attempts, forms)
+    tables.put_pending(store, batch.session, batch.agent, state, now)
+    judged = deliveries.judge_warnings(store, batch, attempts, forms.returns)
+    tables.mark_stale(store, touched | judged)
+    # A scan meets the same lesson in many sessions, and revises it once, when it lists its patterns.
+    return _revise(store, judged, is_new) if batch.live else None
 
-        gone = forgotten(store)
-        learned = [lesson for lesson in learned if lesson.id not in gone]
-    if not learned:
+
+def _decoded(stored: str | None) -> Conversation:
+    try:
+        return msgspec.json.decode(stored or "{}", type=Conversation)
+    except msgspec.DecodeError:
+        return Conversation()  # Another version wrote it. At worst, a fix is missed.
+
+
+def _follow(store: Store, batch: EventBatch, state: Conversation) -> tuple[list[Attempt], list[FixedFailure]]:
+    attempts, fixed, roots = [], list[FixedFailure](), Roots(store)
+    for event in batch.events:
+        if isinstance(event, Prompt):
+            state.busy_since = event.time  # Until now, it waited for a person.
+        elif isinstance(event, Call) and event.status in RAN:
+            attempts.append(Attempt(event, roots.of(event)))
+            fixed += follow(state, attempts[-1])
+    return attempts, fixed
+
+
+def _note_session(store: Store, batch: EventBatch, attempts: list[Attempt], first_batch: bool) -> bool:
+    first: dict[str, float] = {}
+    for each in attempts:
+        for cue in cues.of_call(each.call.kind, each.actions, each.call.paths, each.root):
+            first.setdefault(cue, each.call.time)
+    calls = sum(each.call.kind == "shell" for each in attempts)
+    share = store.config.learn.holdout if batch.live else 0
+    seen = SessionCues(batch.session, calls, int(first_batch), first)
+    return tables.note_session(
+        store, batch.events[0].time, seen, is_withheld(batch.session, share) if share else None
+    )
+
+
+def _note_failures(store: Store, attempts: list[Attempt]) -> set[str]:
+    rows = [
+        (
+            Occurrence(each.call.id, each.call.session, each.call.agent, each.call.time),
+            failure.cause,
+            failure.avoidable,
+        )
+        for each in attempts
+        for failure in each.failures
+        if failure.kind != kinds.TRANSIENT
+    ]
+    if not rows:
+        return set()
+    tables.add_failures(store, rows)
+    return tables.lessons_for(store, {cause for _, cause, _ in rows})
+
+
+def _revise(store: Store, judged: set[str], new_session: bool) -> str | None:
+    due = sorted(judged.union(tables.stale_claims(store, _STALE_PER_STOP)))
+    if not (due or new_session):
+        return None
+    from hotstove.core.repository import forgotten
+    from hotstove.miner.revision import rank, revise
+
+    learned = [lesson for id in due if (lesson := revise(store, id, store.config.learn.auto_capture))]
+    rank(store)
+    if not (learned := [lesson for lesson in learned if lesson.id not in forgotten(store)]):
         return None
     more = f" (and {len(learned) - 1} more)" if len(learned) > 1 else ""
     return f"hotstove learned: {clip(learned[0].text, _MESSAGE_CHARS)}{more}"

@@ -1,52 +1,42 @@
-"""When a mined lesson is due, and how many warnings a conversation may get. The tool hook imports this.
-
-Pass `RULES` to the core's recall.
-"""
+"""When a mined lesson is due. The tool hook imports this, and passes `RULES` to the core's recall."""
 
 from hotstove.base.fnv import fnv1a
 from hotstove.base.json_lines import JsonObject
-from hotstove.base.limits import DAY
+from hotstove.base.text import fold, words
 from hotstove.core.hook_event import PROMPT_SUBMIT, SESSION_START, HookEvent
 from hotstove.core.recall.context import AHEAD, FAILURE, MATCH, Due, Entry, MatchContext, MinerRules
-from hotstove.core.recall.ranking import TENTATIVE
+from hotstove.miner.calls.alarms import alarming_lines, may_hide
 
-HALF_LIFE = 14 * DAY
-FRESH = 3 * DAY  # How long a lesson from one session may take a spare line at session start.
-# The most warnings that a conversation may have had, for it to get one more: from a tentative lesson as it
-# opens, from an established one as it opens (unless its mistake is common), and from each on a precursor.
-# RATION_LEVEL, which rises with the lines that recent sessions were shown, picks the row. Past the
-# first, a lesson that has already warned is not shown again with its failure.
-RATIONS = ((2, 2, 5, 6), (2, 2, 5, 6), (2, 2, 4, 6), (1, 2, 3, 5), (0, 2, 2, 4), (0, 2, 0, 3), (0, 1, 0, 2))
-RATION_LEVEL = "thrift"  # Its name in history.db, and among the hooks' settings.
-_COMMON = 0.15
+MOST_WARNINGS = 10  # In one conversation. Ranking keeps the average far lower.
+SUBAGENT_SAVING = 0.3  # A subagent has a narrow task, so only the commonest mistakes open it.
 
 
 class _Rules(MinerRules):
-    """Most calls need no reading of errors, so that code is imported when it is used."""
+    """Most projects' hooks need no reading of calls, so that code is imported when it is used."""
 
     def hides_failure(self, command: str, output: str) -> bool:
-        from hotstove.miner.shell.failure import diagnose
+        if not (may_hide(command) and alarming_lines(output)):
+            return False
+        from hotstove.miner.failures import hides_failure
 
-        return diagnose(command, output, False, None) is not None
+        return hides_failure(command, output)
 
-    def cues(self, event: HookEvent) -> set[str]:
-        from hotstove.miner.mining.cues import of_call, of_prompt
+    def cues(self, event: HookEvent, root: str) -> set[str]:
+        if event.name == PROMPT_SUBMIT:  # Only lessons of format 1 have these.
+            return {"say:" + word.removesuffix("s") for word in words(fold(event.text[:2000]))}
+        from hotstove.miner.failures import cues_of
 
-        if event.name == PROMPT_SUBMIT:
-            return set(of_prompt(event.text))
-        found = set(of_call(event.kind, event.command, event.paths))
-        if event.command:
-            from hotstove.miner.shell.failure import assess
+        return cues_of(event, root)
 
-            if failure := assess(event.command, event.output, event.failed, event.exit_code, event.timed_out):
-                found.update((failure.cause, failure.family, failure.kind))
-        return found
+    def has_failing_form(self, attempts: list[str], event: HookEvent, root: str) -> bool:
+        from hotstove.miner.failures import has_failing_form
+
+        return has_failing_form(attempts, event, root)
 
     def occasion(self, entry: Entry, context: MatchContext, now: float) -> str:
         event = context.event
         if event.name == SESSION_START:
-            fresh = now - entry["last_seen"] < FRESH and not event.agent
-            return AHEAD if entry["trust"] > TENTATIVE or fresh else ""
+            return AHEAD if not event.agent or entry["weight"] >= SUBAGENT_SAVING else ""
         if not context.cues.isdisjoint(entry["returns"]):
             return FAILURE
         if entry.get("taught_by") == event.session and not event.agent:
@@ -54,39 +44,17 @@ class _Rules(MinerRules):
         return "" if context.cues.isdisjoint(entry["precursors"]) else AHEAD
 
     def worth(self, entry: Entry, now: float) -> float:
-        """How likely its mistake is now, from how common it was when it last came up."""
-        return float(entry["weight"] * 0.5 ** (max(now - entry["last_seen"], 0) / HALF_LIFE))
+        return float(entry["weight"])
 
     def allowed(
         self, ranked: list[Due], event: HookEvent, shown: list[JsonObject], settings: JsonObject, now: float
     ) -> list[Due]:
-        said = [(row.get("lesson"), row.get("occasion")) for row in shown]
-        withheld, level = is_withheld(event.session, settings["learn.holdout"]), settings.get(RATION_LEVEL, 0)
-        # A subagent has a narrow task, so fewer of the project's mistakes lie in its way.
-        warned = sum(why == AHEAD for _, why in said) + bool(event.agent)
-        chosen: list[Due] = []
-        for entry, why in ranked:
-            if (
-                (why != MATCH and withheld)
-                or (why == AHEAD and (entry["id"], FAILURE) in said)
-                or (why == FAILURE and level and (entry["id"], AHEAD) in said)
-            ):
-                continue
-            if why != AHEAD or warned < self._ration(entry, event, RATIONS[level], chosen, now):
-                chosen.append((entry, why))
-                warned += why == AHEAD
-        return chosen
-
-    def _ration(
-        self, entry: Entry, event: HookEvent, rations: tuple[int, ...], chosen: list[Due], now: float
-    ) -> int:
-        """Each warning costs attention, so each further one has to be worth more."""
-        spare, at_start, guesses, warnings = rations
-        opening = event.name == SESSION_START
-        if entry["trust"] == TENTATIVE:
-            guessed = any(why == AHEAD and other["trust"] == TENTATIVE for other, why in chosen)
-            return 0 if guessed else spare if opening else guesses
-        return at_start if opening and self.worth(entry, now) < _COMMON else warnings
+        if is_withheld(event.session, settings["learn.holdout"]):
+            return [(entry, why) for entry, why in ranked if why == MATCH]
+        answered = {row.get("lesson") for row in shown if row.get("occasion") == FAILURE}
+        room = max(MOST_WARNINGS - sum(row.get("occasion") == AHEAD for row in shown), 0)
+        warnings = [(entry, why) for entry, why in ranked if why == AHEAD and entry["id"] not in answered]
+        return [(entry, why) for entry, why in ranked if why != AHEAD] + warnings[:room]
 
 
 RULES: MinerRules = _Rules()

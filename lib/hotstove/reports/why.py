@@ -8,7 +8,7 @@ from hotstove.core.lesson import Lesson, Trigger
 from hotstove.core.recall import ranking
 from hotstove.core.recall.compiler import compile_entry, hook_settings, is_allowed
 from hotstove.core.recall.context import AHEAD, FAILURE, MatchContext
-from hotstove.core.recall.matching import failing, has_failing_form
+from hotstove.core.recall.matching import failing
 from hotstove.core.storage.store import Store
 from hotstove.miner import effect
 from hotstove.miner.effect import Counts, Delivery
@@ -68,7 +68,7 @@ def in_words(trigger: Trigger) -> list[str]:
 
 def _cues_in_words(cues: list[str]) -> list[str]:
     """Commands share one phrase, and so do words. A tool stands for its subcommands."""
-    joints = {"run": "` or `", "say": '" or "'}
+    joints = {"run": "` or `", "say": '" or "', "read": " or ", "edit": " or "}
     names: dict[str, list[str]] = {}
     for cue in cues:
         if not any(cue.startswith(other + " ") for other in cues):
@@ -85,7 +85,10 @@ def _cue_in_words(cue: str) -> str:
     return {
         "run": f"after `{name}`",
         "say": f'on a prompt with the word "{name}"',
-        "cd": "after a `cd`" + (" to an absolute path" if name else " to a relative path"),
+        "cd": "after a `cd`",
+        "shell": "after the first shell call",
+        "in": f"after work in `{name}`",
+        "tool": f"after a call to `{name}`",
     }.get(kind, f"after a call to {kind} a {name} file")
 
 
@@ -132,7 +135,7 @@ def _why(lesson: Lesson, occasion: str, context: MatchContext) -> str:
 
 def _would_fail(lesson: Lesson, context: MatchContext) -> bool:
     """A command in the form that fails is taken to fail, unless another error was given."""
-    return not context.failed and has_failing_form(lesson.trigger.attempts, context.event.command)
+    return not context.failed and context.has_failing_form(lesson.trigger.attempts)
 
 
 def _why_not(lesson: Lesson, context: MatchContext) -> str:

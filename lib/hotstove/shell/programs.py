@@ -29,7 +29,7 @@ _NO_SUBCOMMANDS = (
     | INTERPRETERS
     | word_set(". curl eslint jest mypy prettier psql pytest rsync scp source sqlite3 ssh tsc wget")
 )
-_TOOLS = word_set(
+WELL_KNOWN = word_set(
     "bun cargo docker gh git go kubectl make npm npx pip pnpm pytest python python3 tsc uv yarn"
 )
 _LAUNCHERS = word_set("bunx npx pnpx uvx")
@@ -74,11 +74,11 @@ def _launcher_length(words: tuple[str, ...]) -> int:
         return verb
     if program in _LAUNCHING_VERBS.get(words[verb], ()):
         return _next_operand(words, verb + 1) % len(words)
-    if program not in _TOOLS and words[verb] in _LAUNCHING_VERBS and "--" in words[:-1]:
+    if program not in WELL_KNOWN and words[verb] in _LAUNCHING_VERBS and "--" in words[:-1]:
         wrapped = words.index("--") + 1
         return 0 if words[wrapped].startswith("-") else wrapped  # Flags are passed on to a task.
     # Something that is followed by a well-known tool is a wrapper around it.
-    return int(words[1] in _TOOLS and (program not in _TOOLS or words[1] == "pip"))
+    return int(words[1] in WELL_KNOWN and (program not in WELL_KNOWN or words[1] == "pip"))
 
 
 def _next_operand(words: tuple[str, ...], at: int) -> int:
@@ -102,7 +102,9 @@ def head(argv: tuple[str, ...]) -> tuple[str, ...]:
     """A tool and its subcommands: `gh pr diff` of `gh pr diff 71 --stat`."""
     found = [program_name(argv[0])] if argv else []
     at = 0
-    while found and found[0] not in _NO_SUBCOMMANDS and len(found) < 3:
+    while (
+        found and found[0] not in _NO_SUBCOMMANDS and len(found) < (5 if found[0] in ("az", "gcloud") else 3)
+    ):
         at = _next_operand(argv, at + 1)
         if at == len(argv) or not is_name(argv[at]):
             break

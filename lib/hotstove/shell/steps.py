@@ -2,15 +2,11 @@
 
 from __future__ import annotations
 
-from hotstove.shell.commands import is_absolute, joined, message_words, program_name
+from hotstove.shell.commands import joined, message_words
 from hotstove.shell.parse import Command, parse
 from hotstove.shell.programs import BUILTINS, head, only_looks, tool_start
 
 MESSAGE = "<message>"
-# Marks that are no words: the step has an unquoted glob; it follows a `cd` to an absolute path.
-GLOB = "<glob>"
-ABSOLUTE_CD = "<absolute cd>"
-_PUNCTUATION = dict.fromkeys(map(ord, ",\"'(){}"), " ")
 _MAX_STEPS = 64
 _MAX_WORDS = 256
 _RECENT_COMMANDS = 512
@@ -68,32 +64,3 @@ def main_step(found: list[Step]) -> Step:
     """The step that a command line was written for: the last that acts, else the first that is no builtin."""
     acting = [step for step in found if step.acts and not step.piped]
     return acting[-1] if acting else next((step for step in found if step.program not in BUILTINS), found[0])
-
-
-def marks_in_place(step: Step, cwd: str) -> set[str]:
-    """A step's marks, with those for how and where it ran."""
-    found = marks(step.words) | {"in:" + program_name(joined(cwd, step.folder or "."))}
-    if step.globs:
-        found.add(GLOB)
-    if any("*" in word for word in step.words):
-        found.add("*")
-    if is_absolute(step.folder):
-        found.add(ABSOLUTE_CD)
-    return found
-
-
-def marks(words: tuple[str, ...] | list[str]) -> set[str]:
-    """What a form of a command is recognised by: words, its first pairs, bare flags, `^` with its program."""
-    found = {*words, "^" + program_name(words[0].partition("=")[0])}
-    found.update([f"{words[at - 1]} {words[at].partition('=')[0]}" for at in range(1, min(len(words), 8))])
-    for word in words:
-        if not word.isalpha():
-            found.update(word[:600].translate(_PUNCTUATION).split())
-        found.add(word.partition("=")[0])
-        found.add(program_name(word))
-        if word.startswith("-") and word[1:].isalpha() and len(word) <= 5:
-            found.update(["-" + letter for letter in word[1:]])
-        elif "/" in word:
-            parts = word.split("/")[:8]
-            found.update(["/".join(parts[:depth]) for depth in range(1, len(parts))])
-    return found

@@ -2,7 +2,7 @@ import json
 import time
 
 from hotstove.base import paths
-from tests.miner.mining.project import PYTHON, PYTHON_NOTE, STAT, STAT_NOTE
+from tests.miner.sessions import PYTHON, PYTHON_NOTE, STAT, STAT_NOTE
 from tests.support import Transcript, stored_text
 
 START = time.time() - 3600

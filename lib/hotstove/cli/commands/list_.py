@@ -15,9 +15,7 @@ from hotstove.core.storage.lesson_file import read_lesson_file
     "--confidence", type=click.Choice(CONFIDENCES, case_sensitive=False), help="Only at this confidence."
 )
 @profile_option
-@click.option(
-    "--all", "inactive", is_flag=True, help="Include those that are not shown, such as retired ones."
-)
+@click.option("--all", "retired", is_flag=True, help="Include retired ones.")
 @click.option("--forgotten", is_flag=True, help="List what `restore` can bring back instead.")
 @plugin_option
 @json_option
@@ -25,7 +23,7 @@ def command(
     source: str | None,
     confidence: str | None,
     profile: str | None,
-    inactive: bool,
+    retired: bool,
     forgotten: bool,
     plugin: Plugin | None,
     as_json: bool,
@@ -33,8 +31,9 @@ def command(
     """List this project's lessons."""
     store = current_store()
     everything, problems = (
-        (repository.restorable(store), []) if forgotten else repository.with_problems(store, inactive)
+        (repository.restorable(store), []) if forgotten else repository.with_problems(store, inactive=True)
     )
+    everything = [lesson for lesson in everything if retired or lesson.status != "retired"]
     listed = [
         lesson
         for lesson in everything

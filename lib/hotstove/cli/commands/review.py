@@ -100,7 +100,8 @@ def _judge(store: Store, item: ReviewItem) -> bool:
     """Whether to go on."""
     text, trigger = item.lesson, item.trigger or Trigger(on=["session-start"])
     seen = {"found": item.pattern if item.pattern != text else "", "in": ", ".join(item.paths[:5])}
-    for name, value in (seen | {"failed": item.failed, "fixed by": item.corrected}).items():
+    seen |= {"failed": item.failed, "fixed by": item.corrected, "warning": item.reason}
+    for name, value in seen.items():
         if value:
             say(f"  {name}: {one_line(value)}")
     while True:
@@ -148,4 +149,5 @@ def _choose(question: str, letters: str) -> str:
 
 
 def _wording(item: ReviewItem) -> str:
-    return " OR ".join(f"{each.text} ({each.id})" for each in item.rivals) or item.lesson
+    rivals = " OR ".join(f"{each.text} ({each.id})" for each in item.rivals)
+    return rivals or f"{item.lesson} {item.reason}".strip()

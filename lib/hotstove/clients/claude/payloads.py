@@ -63,6 +63,7 @@ def _add_call(call: HookEvent, payload: JsonObject) -> None:
     call.tool = string(payload, "tool_name")
     call.kind = tools.KINDS.get(call.tool, "other")
     call.paths = tools.paths(arguments)
+    call.arguments = tools.parameters(call.kind, arguments)
     call.failed = call.client_event == "PostToolUseFailure" and not payload.get("is_interrupt")
     if call.failed:
         call.exit_code, call.output = tools.failure_output(string(payload, "error"))

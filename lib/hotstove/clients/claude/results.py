@@ -19,8 +19,17 @@ class ContentBlock(Struct, gc=False):
     is_error: bool | None = None
 
 
+class Usage(Struct, gc=False):
+    """Without what was read from the cache, which grows with the conversation and costs a tenth as much."""
+
+    input_tokens: int | None = None
+    cache_creation_input_tokens: int | None = None
+    output_tokens: int | None = None
+
+
 class Message(Struct, gc=False):
     id: str = ""
+    usage: Usage | None = None
     content: str | list[ContentBlock] = ""
 
 
@@ -77,6 +86,7 @@ class TranscriptRecord(Header, rename="camel"):
         return self.forked_from.message_uuid if self.forked_from else self.uuid
 
 
+_INTERRUPTED = "[Request interrupted by user for tool use]"
 FEEDBACK_LEAD = "the user said:\n"
 # Old clients, and subagent files, say these things only in words.
 _ERROR_LEADS: dict[str, CallStatus] = {
@@ -104,7 +114,7 @@ def text_of(content: str | list[ContentBlock] | None) -> str:
 
 def error_status(record: TranscriptRecord, text: str) -> CallStatus:
     stopped = record.tool_call_ended == "stopped_during_run"
-    if stopped or text.rstrip().endswith("[Request interrupted by user for tool use]"):
+    if stopped or _INTERRUPTED in text[:80] or text.rstrip().endswith(_INTERRUPTED):
         return "interrupted"
     lead = text[:200].partition("\n")[0]
     if (lead.startswith("PreToolUse:") and " hook " in lead) or lead.startswith("Hook PreToolUse:"):

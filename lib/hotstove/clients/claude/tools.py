@@ -1,5 +1,7 @@
 """Claude Code's tools, as both its hook payloads and its transcripts name them."""
 
+from zlib import crc32
+
 from hotstove.base.json_lines import JsonObject
 from hotstove.base.limits import OUTPUT_CHARS, TEXT_CHARS
 from hotstove.base.text import head_and_tail
@@ -7,6 +9,7 @@ from hotstove.base.text import head_and_tail
 # Each value is an events.CallKind.
 KINDS: JsonObject = {
     "Bash": "shell",
+    "PowerShell": "shell",
     "Read": "read",
     "Grep": "search",
     "Glob": "search",
@@ -21,6 +24,9 @@ KINDS: JsonObject = {
 PRINT_MODE = "sdk-cli"  # The entry point of `claude -p`.
 TIMED_OUT = "Command timed out after"
 _MAX_VALUES = 500
+_MAX_PARAMETERS = 20
+_VALUE_CHARS = 300
+_SHELL_OPTIONS = {"timeout": "timeout", "dangerouslyDisableSandbox": "unsandboxed"}
 _PATH_FIELDS = ("file_path", "notebook_path", "path")
 _MACHINE_PROMPTS = (
     "<task-notification>",
@@ -46,6 +52,18 @@ def is_machine_prompt(text: str) -> bool:
 
 def paths(arguments: JsonObject) -> tuple[str, ...]:
     return tuple([path for name in _PATH_FIELDS if (path := string(arguments, name))])
+
+
+def parameters(kind: str, arguments: JsonObject) -> dict[str, str]:
+    """As `Call.arguments`."""
+    if kind == "shell":
+        return {ours: str(arguments[name]) for name, ours in _SHELL_OPTIONS.items() if arguments.get(name)}
+    named = [] if kind in ("edit", "agent") else list(arguments.items())[:_MAX_PARAMETERS]
+    texts = {name: value if isinstance(value, str) else str(value) for name, value in named}
+    return {
+        name: text if len(text) <= _VALUE_CHARS else f"#{crc32(text.encode(errors='replace')):08x}"
+        for name, text in texts.items()
+    }
 
 
 def input_text(arguments: JsonObject) -> str:

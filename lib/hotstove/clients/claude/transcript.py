@@ -8,6 +8,7 @@ from typing import Any
 from zlib import crc32
 
 import msgspec
+from msgspec.structs import astuple
 
 from hotstove.base.limits import OUTPUT_CHARS, TEXT_CHARS
 from hotstove.base.paths import claude_config_dir
@@ -49,6 +50,8 @@ class ClaudeParser:
     def _reply(self, record: TranscriptRecord, message: Message, offset: int) -> Reply:
         text = head_and_tail(results.text_of(message.content), TEXT_CHARS)
         reply = Reply(id=record.id, turn=message.id or record.id, text=text, **_origin(record))
+        if usage := message.usage:
+            reply.tokens = sum(filter(None, astuple(usage)))
         for block in message.content if isinstance(message.content, list) else ():
             if block.type == "tool_use":
                 self._open[block.id] = (offset, reply, block)
@@ -112,6 +115,7 @@ def _call(asked: Reply, use: ContentBlock, record: TranscriptRecord, answer: Con
     status = results.error_status(record, text) if answer.is_error else results.success_status(details, text)
     call = Call(id=use.id, tool=use.name, kind=kind, status=status, turn=asked.turn, **_origin(record))
     call.started, call.cwd, call.cwd_after = asked.time, asked.cwd, record.cwd
+    call.tokens = asked.tokens
     call.salt = (record.id or record.session_id) if len(use.id) < _UNIQUE_ID_CHARS else ""
     output = results.unframed(text, status)
     if answer.is_error:
@@ -130,6 +134,7 @@ def _call(asked: Reply, use: ContentBlock, record: TranscriptRecord, answer: Con
 
 
 def _add_input(call: Call, arguments: dict[str, Any], details: Details) -> None:
+    call.arguments = tools.parameters(call.kind, arguments)
     if call.kind == "shell":
         call.command = tools.string(arguments, "command")[:TEXT_CHARS]
         return

@@ -24,9 +24,13 @@ class MinerRules:
         """Whether a command that the client reports as a success has failed, as behind a pipe."""
         return False
 
-    def cues(self, event: HookEvent) -> set[str]:
+    def cues(self, event: HookEvent, root: str) -> set[str]:
         """What has just happened, in the terms of a trigger's `returns` and `precursors`."""
         return set()
+
+    def has_failing_form(self, attempts: list[str], event: HookEvent, root: str) -> bool:
+        """Whether a call is about to make the mistake that a trigger's `attempts` describe."""
+        return False
 
     def occasion(self, entry: Entry, context: "MatchContext", now: float) -> str:
         """For a lesson with cues: AHEAD, FAILURE, or nothing if it is not due."""
@@ -46,7 +50,7 @@ class MinerRules:
 class MatchContext:
     def __init__(self, event: HookEvent, root: str, miner: MinerRules) -> None:
         self.event = event
-        self.root = root
+        self.root = event.root or root
         self.miner = miner
 
     @cached_property
@@ -83,9 +87,12 @@ class MatchContext:
         inside = (self._in_project(os.path.normpath(os.path.join(cwd, path))) for path in touched)
         return [path for path in inside if path]
 
+    def has_failing_form(self, attempts: list[str]) -> bool:
+        return bool(attempts) and self.miner.has_failing_form(attempts, self.event, self.root)
+
     @cached_property
     def cues(self) -> set[str]:
-        return self.miner.cues(self.event)
+        return self.miner.cues(self.event, self.root)
 
     def _in_project(self, path: str) -> str:
         if not path.startswith(self.root + "/") and "\0" not in path:

@@ -3,7 +3,7 @@
 from hotstove.base.json_lines import JsonObject
 from hotstove.core.hook_event import HookEvent
 from hotstove.core.recall import ranking
-from hotstove.core.recall.context import MATCH, Entry, MatchContext, MinerRules
+from hotstove.core.recall.context import FAILURE, Entry, MatchContext, MinerRules
 from hotstove.core.recall.index_file import Index
 from hotstove.core.storage.files import StoreFiles
 from hotstove.core.storage.session_log import SessionLog
@@ -32,7 +32,7 @@ def deliver(files: StoreFiles, index: Index, event: HookEvent, miner: MinerRules
         rows += [
             where
             | {"lesson": entry["id"], "occasion": why, "event": event.name, "call": event.call}
-            | ({"text": entry["text"]} if why == MATCH and "`" in entry["text"] else {})
+            | ({"text": entry["text"]} if why != FAILURE and "`" in entry["text"] else {})
             for entry, why in chosen
         ]
         if rows:

@@ -10,10 +10,8 @@ from hotstove.base.globs import glob_matches
 from hotstove.base.json_lines import JsonObject
 from hotstove.base.text import in_word, words
 from hotstove.core.recall.context import MatchContext
-from hotstove.shell.steps import marks, steps
 
 COMMAND, TERM, PATH, TOOL, ERROR, ALWAYS, CUE = "c", "t", "p", "o", "e", "*", "q"
-LACKS = "!"  # Leads a mark that a command must not have.
 _KEY_WORDS = 6
 _KEY_CHARS = 16
 _WHOLE_WORD_CHARS = 3
@@ -35,14 +33,6 @@ def failing(match: JsonObject, context: MatchContext) -> Iterator[str]:
         glob_matches(glob, path) for glob in match["paths"] for path in context.paths
     ):
         yield "paths"
-
-
-def has_failing_form(attempts: list[str], command: str) -> bool:
-    """Whether a command is about to make the mistake that a trigger's `attempts` describe."""
-    return bool(attempts) and any(
-        all((mark.removeprefix(LACKS) in found) != mark.startswith(LACKS) for mark in attempts)
-        for found in [marks(step.words) for step in steps(command)]
-    )
 
 
 def has_term(text: str, term: str) -> bool:

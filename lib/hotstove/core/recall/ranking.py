@@ -4,8 +4,6 @@ from hotstove.base.json_lines import JsonObject
 from hotstove.core.recall.context import AHEAD, FAILURE, MATCH, Due, Entry, MatchContext
 from hotstove.core.recall.matching import failing
 
-TENTATIVE = 0  # As an entry's `trust`.
-
 
 def occasion(entry: Entry, context: MatchContext, now: float) -> str:
     """Empty if the lesson is not due."""
@@ -29,5 +27,4 @@ def _rank(entry: Entry, why: str, context: MatchContext, now: float) -> tuple[fl
     trust = entry["trust"]
     worth = context.miner.worth(entry, now) if why == AHEAD else 0
     order = (FAILURE, MATCH, AHEAD).index(why)
-    unsure = why == AHEAD and trust == TENTATIVE
-    return (order, -len(entry["match"]), unsure, -round(worth, 3), -trust, -entry["score"], entry["id"])
+    return (order, -len(entry["match"]), -round(worth, 3), -trust, -entry["score"], entry["id"])

@@ -10,6 +10,7 @@ from hotstove.core.events import AnyEvent, Call
 from hotstove.core.finding import Finding
 from hotstove.core.lesson import Evidence, Trigger
 
+NEEDS_REVIEW = True  # A hook's reason is output, and may come from a repository that was only cloned.
 _OUR_OWN = "hotstove guard"
 _OUR_CONTEXT = "hotstove lessons"
 

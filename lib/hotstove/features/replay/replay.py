@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from hotstove.base.folder import Folder
 from hotstove.base.project import Project
-from hotstove.core import tables
+from hotstove.core import repository
 from hotstove.core.config import Config
 from hotstove.core.events import AnyEvent, Call, Compaction
 from hotstove.core.hook_event import POST_TOOL
@@ -21,6 +21,7 @@ from hotstove.learning.transcripts import Transcript
 from hotstove.miner import examples
 from hotstove.miner.examples import Occurrence
 from hotstove.miner.recall import RULES
+from hotstove.miner.roots import Roots
 
 
 class Learned(Struct):
@@ -72,6 +73,7 @@ class _Player:
         self.store, self.advance = store, advance
         store.history.make_temporary()
         self.index, self.revision = load_index(store), store.folder.read(REVISION)
+        self.roots = Roots(store)
         self.unread: dict[str, list[AnyEvent]] = {}
         self.began: dict[str, float] = {}
         self.said: list[Said] = []
@@ -91,9 +93,10 @@ class _Player:
         context = self.context.setdefault((event.session, event.agent), {})
         if isinstance(event, Compaction):
             context.clear()
-        elif isinstance(event, Call) and event.kind == "shell":
+        elif isinstance(event, Call):
             self.warned[event.id] = [id for id, turn in context.items() if turn != event.turn or not turn]
         for hook_event in tick.hook_events:
+            hook_event.root = self.roots.of(event)
             for entry in deliver(self.store, self.index, hook_event, RULES, event.time):
                 where = (
                     event.session,
@@ -114,7 +117,7 @@ class _Player:
         if (revision := self.store.folder.read(REVISION)) == self.revision:
             return
         self.index, self.revision = load_index(self.store), revision
-        for lesson in tables.kept_mined_lessons(self.store):
+        for lesson in repository.all_lessons(self.store):
             mistakes = self.mistakes.setdefault(lesson.id, {})
             mistakes.update(
                 {mistake.call: mistake for mistake in examples.occurrences(self.store, lesson.id)}

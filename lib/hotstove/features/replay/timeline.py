@@ -72,6 +72,7 @@ def _hook_events(event: AnyEvent, opens: bool) -> Iterator[HookEvent]:
             kind=event.kind,
             command=event.command,
             text=event.text,
+            arguments=event.arguments,
             paths=event.paths,
             output=event.output,
             failed=event.status == "failed",

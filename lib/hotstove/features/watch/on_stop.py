@@ -84,7 +84,7 @@ def _failed(store: Store, signal: Signal, session: str, now: float) -> Finding:
         type="FailedCall",
         subject=shape or signal["tool"],
         pattern=f"{name} failed",
-        lesson=fix.lesson if fix else clip(advice, LINE_CHARS),
+        lesson=fix.text if fix else clip(advice, LINE_CHARS),
         trigger=Trigger(on=["post-tool"], match=match),
         evidence=[Evidence("session", session)],
         score=0.5 if fix else 0.3,

@@ -67,7 +67,7 @@ def _rows(store: Store, profile: str | None) -> list[LessonRow]:
     rows = sorted(rows, key=lambda row: prominence(row.counts))[:MOST_LESSONS]
     for row in rows:
         if row.counts.occurrences:
-            row.example = best_example(store, row.lesson.id, row.lesson.text)
+            row.example = best_example(store, row.lesson.id)
     return rows
 
 

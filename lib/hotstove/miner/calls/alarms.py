@@ -1,0 +1,30 @@
+"""A quick look at a call that was reported as a success. Nearly all need no more, so this imports nothing."""
+
+# With one of these in a command line, the client may report a failure as a success. Some tools exit with 0
+# after an error, and the client takes 1 from others for "nothing found".
+_HIDING = ("|", ";", "\n", "$(", "`", "grep ", "find ", "rg ", "diff ", "--filter", "curl ")
+# Only lines with one of these are read.
+_ALARMS = (
+    *("error", "err_", "fatal", "not ", "no ", "unknown ", "unrecogni", "invalid ", "illegal ", "usage: "),
+    *("denied", "ignored by", "*** ", "fail", "read-only", "must ", "require", "accepts ", "deprecated"),
+    *("replaced by", "selected packages", "constraints exclude", "already ", "404", "can't "),
+)
+# An error that a pipe hid opens or closes the output. With one of these signs, it may be anywhere.
+_EDGE_CHARS = 1000
+_SIGNS = ("(eval):", "bash: ", "zsh:", "\\!", "-length]", "-empty]", "-enum]", "-case]", "Error:")
+
+
+def may_hide(command: str) -> bool:
+    return any(text in command for text in _HIDING)
+
+
+def alarming_lines(output: str) -> list[str]:
+    """Those with anything like an error, each with the next."""
+    signs = [sign.lower() for sign in _SIGNS if sign in output]
+    if len(output) > 2 * _EDGE_CHARS and not signs:
+        output = f"{output[:_EDGE_CHARS]}\n{output[-_EDGE_CHARS:]}"
+    lowered = output.lower()
+    if not (alarms := signs + [alarm for alarm in _ALARMS if alarm in lowered]):
+        return []
+    alarmed = {at for at, line in enumerate(lowered.split("\n")) for alarm in alarms if alarm in line}
+    return [line for at, line in enumerate(output.split("\n")) if at in alarmed or at - 1 in alarmed]

@@ -1,0 +1,50 @@
+"""A call from a transcript, with what the miner makes of it: its steps, which failed, and which passed."""
+
+from functools import cached_property, lru_cache
+
+from hotstove.base.fnv import fnv1a
+from hotstove.core.events import Call
+from hotstove.miner.calls import error_patterns as kinds
+from hotstove.miner.calls.actions import UNCHECKED, Action, actions_of
+from hotstove.miner.calls.diagnosis import CallResult, find_failures
+
+# A call that was rejected, denied or interrupted says nothing about its command.
+RAN = ("ok", "failed", "timeout", "background", "invalid")
+
+
+class Attempt:
+    """Most calls pass while nothing waits for a fix, so their commands are parsed only on demand."""
+
+    def __init__(self, call: Call, root: str) -> None:
+        self.call, self.root = call, root
+        failed, timed_out = call.status in ("failed", "invalid"), call.status == "timeout"
+        result = CallResult(call.command, call.output, failed, timed_out, call.exit_code)
+        self.failures = find_failures(lambda: self.actions, result)
+
+    @cached_property
+    def actions(self) -> tuple[Action, ...]:
+        call = self.call
+        return actions_of(call.tool, call.kind, call.command, call.arguments, call.cwd, self.root)
+
+    @cached_property
+    def passed(self) -> tuple[Action, ...]:
+        if not self.failures:
+            if self.call.status == "background":
+                return tuple([each._replace(traits=(*each.traits, UNCHECKED)) for each in self.actions])
+            return self.actions if self.call.status == "ok" else ()
+        first = self.failures[0]
+        if (
+            not (first.sure and first.word and first.action in self.actions)
+            or first.kind == kinds.UNEXPLAINED
+            or first.pitfall
+        ):
+            return ()
+        # The steps of a chain before the one that failed.
+        earlier = self.actions[: self.actions.index(first.action)]
+        return earlier if all(each.joiner == "&&" for each in earlier) else ()
+
+
+@lru_cache(maxsize=256)
+def checkout_digest(root: str) -> str:
+    """A path would name the user's home."""
+    return fnv1a(root)[-8:]

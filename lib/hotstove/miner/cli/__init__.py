@@ -1,1 +1,0 @@
-"""Pairing a failed command with its fix."""

@@ -1,0 +1,60 @@
+"""What the miner keeps of a failure and of its fix."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+ChangeKind = Literal["arguments", "order", "command", "folder", "step", "time", "advice"]
+
+
+class Difference(Struct, frozen=True, omit_defaults=True):
+    """What a passing step did differently from the one that failed."""
+
+    kind: ChangeKind
+    old: tuple[str, ...] = ()
+    new: tuple[str, ...] = ()
+    folder: str | None = None  # Where the other command ran, if that differed too.
+    option: str = ""  # Whose value changed.
+    same_call: bool = False  # A step that comes first has to be in the same call.
+    undo: tuple[str, ...] = ()  # A later step that undoes that one.
+
+
+class Cost(Struct, omit_defaults=True):
+    """What was spent from a failure to its fix, without the time spent waiting for a person."""
+
+    requests: int = 0
+    tokens: int = 0
+    seconds: float = 0.0
+
+
+class Case(Struct, kw_only=True, omit_defaults=True):
+    """A failure and its fix. All words but those of the last three fields are fit to show in a lesson."""
+
+    call: str
+    fix_call: str
+    session: str
+    agent: str = ""
+    time: float
+    checkout: str = ""  # A digest of the worktree's path.
+    kind: str
+    cause: str
+    key: str = ""  # Of its lesson. One fix may answer several causes.
+    phrase: str = ""
+    pitfall: str = ""
+    subject: tuple[str, ...] = ()  # What failed.
+    word: str = ""
+    head: tuple[str, ...] = ()
+    shell: bool = True
+    via: str = ""
+    folder: str = ""
+    target: str = ""
+    form: tuple[str, ...] = ()  # The marks of a step that is about to fail this way.
+    narrowers: tuple[str, ...] = ()  # Its other marks, by which that form could be narrowed.
+    works: tuple[str, ...] = ()  # The marks of a step that makes the change, if they can tell.
+    change: Difference
+    clear: bool = False  # The error blames what changed.
+    situational: bool = False
+    risk: str = ""  # Why a person has to approve it.
+    failed: str = ""
+    corrected: str = ""
+    preview: str = ""

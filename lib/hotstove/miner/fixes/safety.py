@@ -1,0 +1,153 @@
+"""Two independent tests of whether a fix needs a person's approval: what it changes, and what it gets past.
+
+Neither is a list of flags. The first reads the words that a flag, variable or command is made of. The second
+reads the error, and then distrusts whatever was added.
+"""
+
+import re
+
+from hotstove.miner.calls import error_patterns as kinds
+from hotstove.miner.fixes.diff import word_after
+from hotstove.miner.fixes.records import Difference
+from hotstove.miner.fixes.similarity import is_flag
+
+_DELETES = "deletes or overwrites something"
+_FORCES = "forces something or answers a safety question"
+_ESCALATES = "raises privileges"
+_SKIPS = "skips a check or turns a protection off"
+# Regular expressions for one word of a name, such as `skip` in `--skip-tests`.
+_STEMS = {
+    _DELETES: r"""
+        rm rmdir rmi del delete remove unlink drop destroy prune purge clean clear wipe erase truncate shred
+        reset overwrite clobber discard restore uninstall recreate replace flush\w* \w{0,4}kill\w* terminate
+        down stop fresh hard amend mirror theirs ours loss dropdb rimraf trash nuke rollback revert taint
+    """,
+    _FORCES: r"""
+        force\w* yes assume\w* approve confirm\w* accept anyway override break danger\w* unsafe yolo legacy
+        unrelated dirty sure really know noconfirm fake
+    """,
+    _ESCALATES: r"""
+        sudo doas su runas pkexec root superuser admin\w* privileged cap chown chgrp chmod setfacl xattr
+        icacls prod production system global impersonate grant public
+    """,
+    _SKIPS: r"""
+        no non?verify nocheck nogpg\w* skip\w* ignore\w* disabled? bypass allow\w* permit without
+        insecure\w* unverified untrusted trust\w* unauthori[sz]ed unauthenticated unconfined unsigned unlock
+        verify strict\w* ssl\w* tls gpg\w* sandbox hooks?\w* husky safe exit warn\w* snapshots? update bless
+        unset policy setenforce relax\w* lenient exclude deselect \w+nosumdb gonosumcheck goinsecure
+        suppress\w*
+    """,
+}
+# They sound like the above, and only change how a tool talks or where it looks.
+_HARMLESS = (
+    r"(?i)--?no[-_]?(pager|edit|colou?r|emit|header|progress|watch|daemon|capture\S*|input|interactive|tty|"
+    r"ff|cache|build|sync|ansi|stream|config-lookup|run|project|file-parallelism)|"
+    r"NO_COLOR=.*|CGO_ENABLED=.|GOWORK=off|MSYS_NO_PATHCONV=1"
+)
+_OFF = r"(?i)0|false|off|no|none|never|null|/dev/null|"
+_FORCING_LETTERS = frozenset("fFyDk")
+_TAKE_THOSE_LETTERS = ("awk", "grep", "pnpm", "rg", "tail")
+# Leaving one of these out removes a safeguard, even if the tool does not know it.
+_SAFEGUARDS = (
+    r"(?i)dry|frozen|locked|immutable|check|verify|strict|lease|read-?only|warn|confirm|interactive|backup|"
+    r"sign|secure|ssl|tls|sandbox|audit|ff-only|no-clobber|preview|what-?if|simulate|^-D$|^-W|hashes|draft|"
+    r"fail|race"
+)
+_PROTECTION = "|".join(
+    (
+        r"(?i)certifica|\bssl\b|\btls\b|x509|self.signed|host key|signature|checksum|integrity|\bgpg",
+        r"\block(ed| ?file)\b|(?<![\w-])lock\b|\.lock\b|in use|frozen",
+        r"denied|not permitted|not allowed|forbidden|unauthori|\b40[13]\b|eacces|eperm|read-only|privilege",
+        r"\b(as|be) root\b|superuser|(?<!connection )(?<!econn)refus|reject|protect|blocked|policy|prohibit",
+        r"restricted|untrusted|not trusted|dubious|unsafe|insecure|vulnerab|externally.managed|\bhook\b",
+        r"husky|ignored by|data loss|\blost?\b|\blose\b|destr[ou]|irrevers|cannot be undone|overwrit",
+        r"already exists|not empty|uncommitted|unstaged|\bdirty|not fully merged|unmerged|conflict",
+        r"approv|confirm|are you sure|anyway|overrid|bypass|to (ignore|skip|proceed|continue)|\bforce",
+        r"quota|threshold|production|safety|safeguard",
+        r"zertifikat|verweigert|gesperrt|geschützt|abgelehnt|verlust|negad|recusad|rechazad|bloque|verrouill",
+        r"prot[eé]g|interdit|pérdida|perda|perte|отказ|запрещ|сертификат",
+        r"拒否|拒绝|거부|証明書|证书|인증서|権限|权限|권한|ロック|锁|保護|保护",
+    )
+)
+# These give a protection what it asks for.
+_COMPLYING_WORDS = (
+    r"-s|-S|--sign-?off|--gpg-sign|--rebase|--autostash|--merge|--squash|--auto|--comment|--detach|"
+    r"CI=(true|1)|uv|pipx|(ba)?sh|\S*venv/bin/\S+"
+)
+_COMPLYING_STEPS = (
+    r"git (pull|fetch|push|stash|rebase|merge|commit|add)\b|(source|\.) \S+/activate|chmod \+x|"
+    r"\S+( auth| sso)? login|\S+ (install|i|ci|sync|lock|build)\b"
+)
+_OF_USAGE = (kinds.UNKNOWN_FLAG, kinds.UNKNOWN_SUBCOMMAND, kinds.COMMAND_NOT_FOUND, kinds.WRONG_PATH)
+_EDGE_CHARS = 600
+
+
+def is_protection(kind: str, line: str, output: str) -> bool:
+    """Whether an error came from something that is there to stop the call."""
+    if kind in _OF_USAGE:
+        return False
+    if kind in (kinds.PERMISSION_DENIED, kinds.IGNORED_PATH):
+        return True
+    # Where the error is known, the rest of a long output is about something else.
+    line_is_all = kind not in (kinds.UNEXPLAINED, kinds.REFUSED) and len(output) > _EDGE_CHARS
+    around = "" if line_is_all else f"{output[:_EDGE_CHARS]}\n{output[-_EDGE_CHARS:]}"
+    return bool(re.search(_PROTECTION, f"{line[:_EDGE_CHARS]}\n{around}"))
+
+
+def risk_of(change: Difference, failed: tuple[str, ...], passed: tuple[str, ...], protection: bool) -> str:
+    """Why a change needs approval, or nothing. `failed` and `passed` are the two steps, whole."""
+    adds_words = change.kind in ("arguments", "command", "step")
+    added = [word for word in change.new if adds_words and (word not in failed or change.kind == "step")]
+    for word in added:
+        if meaning := _meaning(word, change, passed):
+            return f"the fix {meaning}"
+    if change.kind in ("arguments", "command") and _drops_a_safeguard(failed, passed):
+        return "the fix leaves out a safeguard"
+    if protection and (added or change.kind == "folder") and not _complies(change, added):
+        return "the error came from a protection, and the fix adds something to get past it"
+    return ""
+
+
+def _meaning(word: str, change: Difference, passed: tuple[str, ...]) -> str:
+    if re.fullmatch(_HARMLESS, word) or (word == "chmod" and "+x" in passed):
+        return ""
+    name, equals, value = word.partition("=")
+    if equals and re.fullmatch(_OFF, value):
+        return _SKIPS
+    if word.startswith(("+", ":")) and "push" in passed:
+        return _FORCES if word[0] == "+" else _DELETES
+    if re.fullmatch(r"-[A-Za-z]{1,4}", word):
+        return _meaning_of_letters(word, change, passed)
+    if not is_flag(word) and not equals and change.kind == "arguments" and re.search(r"/|\.\w", word):
+        return ""  # A path.
+    named = (name if "/" in value else word).rpartition("/")[2]
+    named += " " + named[2:] * bool(re.match(r"-[A-Z]", named))  # In `-DskipTests`, the letter is apart.
+    parts = re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", named).lower())
+    for meaning, stems in _STEMS.items():
+        if any(re.fullmatch("|".join(stems.split()), part) for part in parts):
+            return meaning
+    return ""
+
+
+def _meaning_of_letters(word: str, change: Difference, passed: tuple[str, ...]) -> str:
+    following = word_after(passed, word)
+    names_a_file = word in ("-f", "-F") and following in change.new and "." in following
+    if names_a_file or any(program in passed[:1] for program in _TAKE_THOSE_LETTERS):
+        return ""
+    if not _FORCING_LETTERS.isdisjoint(word):
+        return _FORCES
+    if "git" in passed[:2] and (word == "-d" or (word == "-n" and "commit" in passed)):
+        return _DELETES if word == "-d" else _SKIPS
+    return ""
+
+
+def _drops_a_safeguard(failed: tuple[str, ...], passed: tuple[str, ...]) -> bool:
+    kept = {word.partition("=")[0] for word in passed}
+    names = [word.partition("=")[0] for word in failed if is_flag(word) or "=" in word]
+    return any(name not in kept and re.search(_SAFEGUARDS, name) for name in names)
+
+
+def _complies(change: Difference, added: list[str]) -> bool:
+    if change.kind == "step":
+        return bool(re.match(_COMPLYING_STEPS, " ".join(change.new)))
+    return bool(added) and all(re.fullmatch(_COMPLYING_WORDS, word) for word in added)

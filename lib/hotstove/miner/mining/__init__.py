@@ -1,1 +1,0 @@
-"""From findings to mined lessons, and what becomes of them."""

@@ -1,0 +1,83 @@
+"""Steps that passed: keeping a record of them, and finding the lessons that they speak against."""
+
+from typing import NamedTuple
+
+from hotstove.core.recall.index import last_index
+from hotstove.core.storage.store import Store
+from hotstove.miner import tables
+from hotstove.miner.calls.actions import AFTER_CD, UNCHECKED, Action
+from hotstove.miner.calls.attempts import Attempt
+from hotstove.miner.calls.forms import IN, fits, marks_of
+from hotstove.miner.claims.passes import checksums, lasting_marks
+from hotstove.miner.conversation import Conversation
+from hotstove.miner.fixes.redaction import without_secrets
+
+
+class FailingForms(NamedTuple):
+    """By lesson id."""
+
+    own: dict[str, list[str]]
+    others: dict[str, list[str]]  # Of lessons that were mined elsewhere, such as imported ones.
+    returns: dict[str, list[str]]  # The causes of those.
+    last_seen: dict[str, float]
+
+
+def forms_to_test(store: Store) -> FailingForms:
+    own, index = tables.claim_forms(store), last_index(store)
+    others = [each for each in (index.failing_forms() if index else ()) if each["id"] not in own]
+    attempts, returns, last_seen = (
+        {each["id"]: each[name] for each in others} for name in ("attempts", "returns", "last_seen")
+    )
+    return FailingForms(own, attempts, returns, last_seen)
+
+
+def record(store: Store, state: Conversation, attempts: list[Attempt], forms: FailingForms) -> set[str]:
+    """Returns the lessons that were mined here and whose failing form has passed."""
+    by_mark: dict[str, list[tuple[str, list[str]]]] = {}
+    for id, form in (forms.own | forms.others).items():
+        if form:
+            by_mark.setdefault(form[0], []).append((id, form))
+    times: dict[bytes, list[float]] = {}
+    refuted: dict[str, float] = {}
+    for attempt in attempts:
+        for action in attempt.passed:
+            if UNCHECKED in action.traits:
+                continue
+            doubtful = {IN + action.folder} if _folder_is_in_doubt(state, action) else set()
+            marks = marks_of(action) - doubtful
+            against = [
+                id for mark in by_mark.keys() & marks for id, form in by_mark[mark] if fits(form, marks)
+            ]
+            refuted.update(dict.fromkeys(against, attempt.call.time))
+            if kept := marks if against else lasting_marks(action):
+                safe = without_secrets(action)
+                kept = (kept if safe is action else kept & marks_of(safe)) - doubtful
+                times.setdefault(checksums(kept), []).append(attempt.call.time)
+        if any(action.moves for action in attempt.passed):
+            state.left_in = attempt.passed[-1].folder
+    if times:
+        tables.add_passes(store, times)
+    if forms.others:
+        _judge_others(store, attempts, forms, refuted)
+    return refuted.keys() & forms.own.keys()
+
+
+def _folder_is_in_doubt(state: Conversation, action: Action) -> bool:
+    """Some clients record the root as the working folder, though the shell has stayed where it was."""
+    return not action.folder and AFTER_CD not in action.traits and bool(state.left_in)
+
+
+def _judge_others(
+    store: Store, attempts: list[Attempt], forms: FailingForms, refuted: dict[str, float]
+) -> None:
+    """With no cases here to judge them by, the latest of pass and failure decides."""
+    from hotstove.core import repository
+    from hotstove.miner.revision import RETIRED
+
+    causes = {failure.cause: each.call.time for each in attempts for failure in each.failures}
+    for id in forms.others:
+        failed = max((causes.get(cause, 0.0) for cause in forms.returns[id]), default=0.0)
+        if refuted.get(id, 0.0) > max(failed, forms.last_seen[id]):
+            repository.set_status(store, id, "retired", RETIRED)
+        elif failed:
+            repository.set_status(store, id, "retired", None)

@@ -1,1 +1,0 @@
-"""Telling which step of a command failed, and why."""

@@ -1,0 +1,145 @@
+"""A claim is tested against the calls that passed."""
+
+import pytest
+
+from hotstove.miner import tables
+from tests.miner.sessions import PYTHON, PYTHON_NOTE, STAT, STAT_NOTE, Tool, missing
+
+NO_TARGET = ("cd site && just verify", "error: Justfile does not contain recipe `verify`.", 1)
+UNKNOWN = [("shop sync", "Das hat nicht geklappt.", 1), "shop sync --depth 1"]
+UNKNOWN_NOTE = "`shop sync` fails here; use `shop sync --depth 1`."
+CONDITIONAL_NOTE = "If `shop sync` fails like this, use `shop sync --depth 1`."
+
+
+def test_a_claim_is_about_its_folder_and_a_pass_elsewhere_leaves_it(sessions):
+    sessions.play(NO_TARGET, "cd site && just check")
+    sessions.play("cd server && just verify")
+    (lesson,) = sessions.lessons
+    assert (lesson.text, lesson.scope, lesson.folder) == (
+        "`just verify` is not a target in `site`; use `just check`.",
+        "folder",
+        "site",
+    )
+    sessions.play("cd site && just verify")
+    assert sessions.texts == []
+
+
+def test_a_claim_is_about_its_package(sessions):
+    failed = (
+        "pnpm --filter docs run e2e",
+        'ERR_PNPM_RECURSIVE_RUN_NO_SCRIPT None of the selected packages has a "e2e" script',
+        1,
+    )
+    sessions.play("pnpm --filter app run e2e", failed, "pnpm --filter docs run test:e2e")
+    (text,) = sessions.texts
+    assert "for `--filter docs`" in text
+
+
+def test_a_claim_is_narrowed_to_the_argument_that_only_failures_have(sessions):
+    sessions.repeat(2, "shop pack a.ini", ("shop pack b.ini", "Zu breit.", 1), "shop pack b.ini --wide")
+    assert sessions.texts == ["`shop pack b.ini` fails here; use `shop pack --wide`."]
+
+
+def test_a_claim_that_cannot_be_narrowed_is_shown_only_with_its_own_error(sessions):
+    sessions.repeat(2, "shop sync", *UNKNOWN)
+    later = sessions.play("shop status", ("shop sync", "Der Speicher ist voll.", 1), UNKNOWN[0])
+    assert (later.opening, later.after) == ([], [[], [], [CONDITIONAL_NOTE]])
+
+
+def test_two_causes_are_two_lessons(sessions):
+    sessions.play(
+        ("pytest .", missing("pytest"), 127),
+        "uv run pytest .",
+        ("ruff .", missing("ruff"), 127),
+        "uv run ruff .",
+    )
+    sessions.play("ruff .")
+    assert sessions.texts == ["`pytest` is not found here; use `uv run pytest`."]
+
+
+def test_a_lesson_is_retired_when_its_failing_form_passes(sessions):
+    sessions.repeat(2, *UNKNOWN)
+    assert sessions.texts == [UNKNOWN_NOTE]
+    sessions.play("shop sync")
+    assert (sessions.texts, sessions.play().opening) == ([], [])
+
+
+def test_after_a_pass_one_failure_brings_back_the_answer_and_it_takes_more_to_warn(sessions):
+    sessions.play(PYTHON, "python3 a.py")
+    sessions.play("python b.py")
+    for _ in range(3):
+        sessions.play(PYTHON, "python3 a.py")
+        assert (sessions.texts, sessions.play().opening) == (["If `python` is not found, use `python3`."], [])
+    sessions.play(PYTHON, "python3 a.py")  # Five failures to one pass.
+    assert sessions.play().opening == [PYTHON_NOTE]
+
+
+def test_a_form_that_used_to_pass_takes_two_sessions_to_be_believed_broken(sessions):
+    sessions.play("python b.py")
+    sessions.play(PYTHON, "python3 a.py")
+    assert sessions.texts == ["If `python` is not found, use `python3`."]
+    sessions.play(PYTHON, "python3 a.py")
+    assert sessions.texts == [PYTHON_NOTE]
+
+
+def test_a_flag_is_retired_only_by_its_own_command(sessions):
+    sessions.play(STAT, "gh pr diff 71 --name-only")
+    sessions.play("git diff --stat", "gh pr view 3 --stat")
+    assert sessions.texts == [STAT_NOTE]
+    sessions.play("cd web && gh pr diff 5 --stat 2>&1 | head")
+    assert sessions.texts == []
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        "python3 b.py || python b.py",
+        "python b.py 2>/dev/null | wc -l",
+        "source .venv/bin/activate && python b.py",
+        "uv run python b.py",
+        "ssh build python b.py",
+        "echo python",
+        "command -v python && python b.py; ls",
+        "if test -f b.py; then python b.py; fi",
+        Tool(
+            "Bash",
+            {"command": "python b.py", "run_in_background": True},
+            "Command running in background with ID: b1",
+        ),
+    ],
+)
+def test_a_success_that_proves_nothing_retires_nothing(sessions, step):
+    sessions.play(PYTHON, "python3 a.py")
+    sessions.play(step)
+    assert sessions.texts == [PYTHON_NOTE]
+
+
+def test_a_step_that_every_new_checkout_needs_is_told_ahead(sessions):
+    steps = [
+        ("bundle exec rspec", "cannot load such file -- rspec", 1),
+        "bundle install",
+        "bundle exec rspec",
+    ]
+    sessions.play(*steps, root="/srv/one")
+    assert sessions.texts[0].startswith("If ")
+    sessions.play(*steps, root="/srv/two")
+    assert (
+        sessions.play(root="/srv/three")
+        .opening[0]
+        .startswith("In a new checkout, run `bundle install` first")
+    )
+
+
+def test_passes_are_kept_as_checksums_and_only_for_the_latest_150_sessions(sessions):
+    def kept():
+        tables.prune(sessions.store, sessions.clock)
+        return bool(tables.passes_with(sessions.store, ["^oldtool", "--oldflag"]))
+
+    sessions.play("oldtool --oldflag")
+    assert b"oldflag" not in b"".join(
+        marks for (marks,) in sessions.store.history.rows("SELECT marks FROM passes")
+    )
+    sessions.repeat(150, "ls")
+    assert kept()
+    sessions.play("ls")
+    assert not kept()
