@@ -36,6 +36,17 @@ find_python() {
         fail "Python 3.11 or newer was not found (tried $*). Install it, or set PYTHON to its path."
 }
 
+file_url() {
+    "$python" -I -c 'import pathlib, sys; print(pathlib.Path(sys.argv[1]).resolve().as_uri())' "$1"
+}
+
+run_pip() {
+    PIP_USER=0 "$env/bin/python" -I -m pip --quiet --no-input "$@" >"$env/pip.log" 2>&1 || {
+        cat "$env/pip.log" >&2
+        fail "pip could not install $source. Whatever was installed before is untouched."
+    }
+}
+
 # A running hook keeps using the environment that it started in, so each upgrade builds a new one.
 build_environment() {
     (umask 077 && mkdir -p "$data/envs")
@@ -46,15 +57,15 @@ build_environment() {
     "$python" -I -m venv "$env" ||
         fail "$python cannot make an environment. On Debian and Ubuntu, install python3-venv."
     case $source in
-        *://*) requirement="hotstove[mcp,web] @ $source" ;;
-        *) requirement=$("$python" -I -c 'import pathlib, sys
-print("hotstove[mcp,web] @", pathlib.Path(sys.argv[1]).resolve().as_uri())' "$source") ;;
+        *://*) url=$source ;;
+        *) url=$(file_url "$source") ;;
     esac
-    PIP_USER=0 "$env/bin/python" -I -m pip install --quiet --no-input "$requirement" >"$env/pip.log" 2>&1 || {
-        cat "$env/pip.log" >&2
-        fail "pip could not install $source. Whatever was installed before is untouched."
-    }
-    rm "$env/pip.log"
+    # Through a wheel, since pip 23.2 cannot read `NAME[EXTRAS] @ git+file:///...`.
+    run_pip wheel --no-deps --wheel-dir "$env/wheel" "$url"
+    set -- "$env"/wheel/hotstove-*.whl
+    [ -f "$1" ] || fail "$source is not hotstove. Whatever was installed before is untouched."
+    run_pip install "hotstove[mcp,web] @ $(file_url "$1")"
+    rm -r "$env/wheel" "$env/pip.log"
     "$env/bin/python" -I -m hotstove --version || fail "The new environment does not run."
     trap - EXIT
 }

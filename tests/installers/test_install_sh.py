@@ -137,6 +137,15 @@ def test_it_runs_when_installed_from_a_git_url(source, project, tmp_path):
     assert "Daily commands" in run(hotstove, "--help")
 
 
+def test_the_script_installs_from_a_local_git_url(source, project, home):
+    """pip 23.2, which Python 3.11 brings, refuses such a URL after `NAME @`."""
+    git(source, "init", "-q")
+    git(source, "add", ".")
+    git(source, "commit", "-qm", "Release")
+    assert "each works" in run(SCRIPT, "--from", f"git+{source.as_uri()}@main", "--mcp")
+    assert "All is well." in run(home / ".local/bin/hotstove", "doctor")
+
+
 def test_it_refuses_before_building_anything(home, monkeypatch):
     monkeypatch.setenv("PYTHON", "false")
     assert "Python 3.11 or newer" in run(SCRIPT, code=1)
