@@ -3,7 +3,7 @@
 import sys
 
 # Under -I -S only the standard library is there. hook.sh names the rest; run by hand, the checkout has it.
-sys.path += sys.argv[2:] or [__file__.rpartition("/")[0] + "/../lib"]
+sys.path += sys.argv[2:] or [__file__.replace("\\", "/").rpartition("/")[0] + "/../lib"]
 
 from hotstove.hooks.boundary import run
 

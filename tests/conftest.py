@@ -10,27 +10,27 @@ from hypothesis import HealthCheck, settings
 from hotstove.cli.main import hotstove
 from hotstove.core.storage.projects import open_store
 from tests.library import LibraryCopy
-from tests.support import HookRunner, git
+from tests.support import HookRunner, fake_claude, git
 
 pytest_plugins = ["tests.client.fixtures", "tests.features.fixtures"]
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+_NOT_INHERITED = tuple("CLAUDE ANTHROPIC HOTSTOVE XDG_ GIT_ CODEX OPENAI OPENCODE GH_ COPILOT".split())  # noqa: SIM905
 
 
 @pytest.fixture(autouse=True)
 def home(tmp_path_factory, monkeypatch):
     home = tmp_path_factory.mktemp("home")
     for name in list(os.environ):
-        if name.startswith(
-            ("CLAUDE", "ANTHROPIC", "HOTSTOVE", "XDG_", "GIT_", "CODEX", "OPENAI", "OPENCODE", "GH_")
-        ):
+        if name.startswith(_NOT_INHERITED):
             monkeypatch.delenv(name)
     for name in ("EDITOR", "VISUAL", "GITHUB_TOKEN", "FORCE_COLOR"):
         monkeypatch.delenv(name, raising=False)
     folders = {
         "HOME": "",
+        "USERPROFILE": "",
         "XDG_CONFIG_HOME": ".config",
         "XDG_STATE_HOME": ".local/state",
         "XDG_DATA_HOME": ".local/share",
@@ -40,10 +40,10 @@ def home(tmp_path_factory, monkeypatch):
     for name, folder in folders.items():
         monkeypatch.setenv(name, str(home / folder))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    monkeypatch.setenv("POWERSHELL_TELEMETRY_OPTOUT", "1")
     # `install` asks the client on PATH for its version, and the developer's own is never run.
     stubs = tmp_path_factory.mktemp("stubs")
-    (stubs / "claude").write_text("#!/bin/sh\necho '2.1.358 (Claude Code)'\n")
-    (stubs / "claude").chmod(0o755)
+    fake_claude(stubs, "2.1.358")
     monkeypatch.setenv("PATH", str(stubs), prepend=os.pathsep)
     (home / ".gitconfig").write_text(
         "[user]\nname = Dev\nemail = dev@example.com\n[init]\ndefaultBranch = main\n"

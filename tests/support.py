@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sysconfig
 import time
@@ -10,10 +11,13 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
-from hotstove.base import faults, paths
-from hotstove_installers import launcher
+import pytest
 
-HOTSTOVE = Path(sysconfig.get_path("scripts")) / "hotstove"
+from hotstove.base import faults, paths
+from hotstove_installers import forms, launcher, registration
+
+HOTSTOVE = Path(sysconfig.get_path("scripts")) / ("hotstove.exe" if paths.WINDOWS else "hotstove")
+_POWERSHELL = shutil.which("pwsh")
 EVENTS = [
     "SessionStart",
     "SubagentStart",
@@ -26,20 +30,41 @@ EVENTS = [
 
 
 def git(root, *arguments):
+    if paths.WINDOWS and not shutil.which("git"):  # As under Wine.
+        if arguments != ("init", "-q"):
+            pytest.skip("It needs git.")
+        Path(root, ".git").mkdir()
+        return Path(root, ".git/HEAD").write_text("ref: refs/heads/main\n")
     return subprocess.run(["git", *arguments], cwd=root, check=True, capture_output=True, text=True).stdout
 
 
+def stored_entry(event):
+    """As `install` writes it on this system, at user scope."""
+    usual = (registration.template("claude") | registration.template("claude", opt_in=True))[event]
+    return forms.in_form("direct" if paths.WINDOWS else "usual", usual, "claude")
+
+
 def stored_command(event):
-    hooks = {}
-    for name in ("claude-hooks.json", "claude-opt-in-hooks.json"):
-        hooks |= json.loads(Path(paths.bundled("settings-templates", name)).read_text())["hooks"]
-    return hooks[event][0]["hooks"][0]["command"]
+    return stored_entry(event)["command"]
 
 
-def stored_text():
+def fake_claude(folder, version):
+    name, start = ("claude.cmd", "@") if paths.WINDOWS else ("claude", "#!/bin/sh\n")
+    Path(folder, name).write_text(f"{start}echo {version}\n")
+    Path(folder, name).chmod(0o755)
+
+
+def powershell():
+    """The start of its command line."""
+    if not _POWERSHELL:
+        pytest.skip("It needs PowerShell: put `pwsh` on PATH.")
+    return [_POWERSHELL, "-NoProfile", "-NonInteractive"]
+
+
+def stored_text(names=False):
     """Every byte under the state folder."""
     files = [path for path in Path(paths.state_root()).rglob("*") if path.is_file()]
-    return "\n".join(path.read_bytes().decode("utf-8", "replace") for path in files)
+    return "\n".join(f"{path}\n" * names + path.read_bytes().decode("utf-8", "replace") for path in files)
 
 
 @dataclass
@@ -75,7 +100,7 @@ class HookRunner:
         before = [] if faulty else faults.read()
         process = self.start(event, env=env, cwd=fields.get("cwd"))
         result = self.finish(process, self.payload(event, **fields) if raw is None else raw)
-        assert faulty or faults.read()[len(before) :] == []
+        assert faulty or not (logged := faults.read()[len(before) :]), logged
         return result
 
     def bash(self, command, output="", error=None, **fields):
@@ -103,7 +128,7 @@ class HookRunner:
     def start(self, event, env=None, cwd=None):
         directory = str(cwd or self.project)
         return subprocess.Popen(
-            ["/bin/sh", "-c", stored_command(event)],
+            forms.argv(stored_entry(event)),
             cwd=directory,
             env=os.environ | {"CLAUDE_PROJECT_DIR": directory} | (env or {}),
             stdin=subprocess.PIPE,

@@ -3,16 +3,20 @@
 import os
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 from hotstove.base import paths
 from hotstove.base.errors import HotstoveError
+from hotstove.base.folder import is_link
 from hotstove.clients.setup import InstallScope, setups
 from hotstove_installers import grants, launcher, mcp_server, record, registration, skills, targets
+from hotstove_installers.forms import Entry
 from hotstove_installers.plan import Plan
 from hotstove_installers.targets import Target
 
-_COMMAND_MARK = b"# Written by hotstove's install.sh."
+# On Windows the command is pip's own program, which holds the path of its environment.
+_COMMAND_MARK = b"\\hotstove\\envs\\" if paths.WINDOWS else b"# Written by hotstove's install.sh."
 
 
 def example_config() -> Path:
@@ -20,11 +24,12 @@ def example_config() -> Path:
     return Path(paths.data_root(), "config.example.json")
 
 
-def install(plan: Plan, target: Target, project: str, *, mcp: bool = False) -> dict[str, registration.Entry]:
+def install(plan: Plan, target: Target, project: str, *, mcp: bool = False) -> dict[str, Entry]:
     """Returns the entries that the target then holds."""
     launcher.require_stable_environment()
     # The launcher goes first: a running client picks new entries up within seconds.
-    plan.write(launcher.path(), launcher.render(), "write the launcher")
+    for file, text in launcher.files().items():
+        plan.write(file, text, "write the launcher")
     example = Path(paths.bundled("settings-templates", example_config().name)).read_text("utf-8")
     plan.write(example_config(), example, "write an example config")
     registration.note_project(plan, project)
@@ -39,6 +44,7 @@ def install(plan: Plan, target: Target, project: str, *, mcp: bool = False) -> d
             raise HotstoveError(note, "Upgrade it first.")
         plan.notes.append(f"{note} After upgrading it, run `hotstove install` again.")
     registration.register(plan, target, entries)
+    registration.update_interpreter(plan, project)
     if setup.takes_skills:
         skills.install(plan, target)
     if cause := registration.hooks_disabled(plan, setup, project):
@@ -90,7 +96,8 @@ def uninstall(plan: Plan, project: str, client: str | None = None, scope: Instal
         memory.targets = [target for target in memory.targets if target not in leaving]
         if not memory.targets:
             memory.opted_in = []
-            plan.write(launcher.path(), None, "remove the launcher")
+            for file in (launcher.path(), launcher.windows_path()):
+                plan.write(file, None, "remove the launcher")
             plan.write(example_config(), None, "remove the example config")
     for target in targets.in_force(project):
         if not (client or scope) and target not in leaving and registration.registered(plan, target):
@@ -122,7 +129,7 @@ def purgeable(plan: Plan) -> list[Path]:
     folders = [paths.state_root(), os.path.dirname(paths.user_config()), paths.data_root()]
     found = []
     for folder in map(Path, dict.fromkeys(folders)):
-        if folder.is_absolute() and folder.is_symlink():
+        if folder.is_absolute() and is_link(str(folder)):
             plan.notes.append(f"{folder} is a link; what it points to, {folder.resolve()}, stays.")
             found.append(folder)
         elif folder.is_absolute() and (checkouts := [*folder.glob(".git"), *folder.glob("*/.git")]):
@@ -132,17 +139,26 @@ def purgeable(plan: Plan) -> list[Path]:
             found.append(folder)
     command = launcher.command_path()
     is_ours = command.is_file() and not command.is_symlink() and _COMMAND_MARK in command.read_bytes()
-    return [command, *found] if is_ours else found
+    replaced = command.parent.glob(".hotstove.*.old")  # They were running during an upgrade on Windows.
+    return [command, *replaced, *found] if is_ours else found
 
 
 def purge(to_delete: list[Path]) -> None:
     for path in to_delete:
         try:
-            if path.is_dir() and not path.is_symlink():
-                shutil.rmtree(path)
-            else:
-                path.unlink(missing_ok=True)
+            _delete(path)
         except OSError as error:
             raise HotstoveError(
                 f"{path} cannot be removed: {error.strerror}.", "Remove it by hand."
             ) from error
+
+
+def _delete(path: Path) -> None:
+    if sys.platform == "win32":
+        from hotstove.base import windows
+
+        windows.delete(str(path))
+    elif path.is_dir() and not path.is_symlink():
+        shutil.rmtree(path)
+    else:
+        path.unlink(missing_ok=True)

@@ -43,10 +43,8 @@ def installed(plan: Plan, target: Target) -> dict[str, Any]:
 
 def _is_ours(entry: dict[str, Any]) -> bool:
     arguments = entry["args"] if isinstance(entry.get("args"), list) else []
-    return [os.path.basename(str(word)) for word in [entry.get("command"), *arguments][-2:]] == [
-        "hotstove",
-        "mcp",
-    ]
+    last_words = [entry.get("command"), *arguments][-2:]
+    return [os.path.basename(str(word)).removesuffix(".exe") for word in last_words] == ["hotstove", "mcp"]
 
 
 def _entry(target: Target) -> dict[str, Any]:

@@ -5,8 +5,10 @@ import difflib
 import glob
 import os
 import stat
+import sys
 import time
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import portalocker
@@ -15,6 +17,7 @@ from msgspec import Struct
 from hotstove.base import paths
 from hotstove.base.errors import HotstoveError
 from hotstove.base.fnv import fnv1a
+from hotstove.base.folder import replace_file, sync
 from hotstove.base.limits import FILE_BYTES, MB
 from hotstove.base.project import find_project
 
@@ -174,19 +177,17 @@ def replace(path: Path, text: str, new_mode: int = 0o600) -> None:
     target = Path(os.path.realpath(path))
     target.parent.mkdir(parents=True, exist_ok=True)
     temporary = target.with_name(f".{target.name}.{os.urandom(6).hex()}")
-    descriptor = os.open(
-        temporary, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600 if target.exists() else new_mode
-    )
+    opener = partial(os.open, mode=0o600 if target.exists() else new_mode)
     try:
-        with open(descriptor, "wb") as file:
+        with open(temporary, "xb", opener=opener) as file:
             file.write(text.encode())
             file.flush()
-            if target.exists():
+            if sys.platform != "win32" and target.exists():  # There, a file gets its folder's permissions.
                 status = target.stat()
                 os.chmod(temporary, stat.S_IMODE(status.st_mode))
                 with contextlib.suppress(PermissionError):
                     os.chown(temporary, status.st_uid, status.st_gid)
-            os.fsync(descriptor)
-        os.replace(temporary, target)
+            sync(file.fileno())
+        replace_file(temporary, target)
     finally:
         temporary.unlink(missing_ok=True)

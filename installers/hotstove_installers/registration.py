@@ -1,7 +1,7 @@
 """Our entries among a client's hooks."""
 
+import contextlib
 import json
-import re
 import time
 from functools import partial
 from pathlib import Path
@@ -12,21 +12,10 @@ from hotstove.base.errors import HotstoveError
 from hotstove.base.project import find_project
 from hotstove.clients.setup import ClientSetup, ClientVersion, setups
 from hotstove.core import config, guards
-from hotstove_installers import document, launcher, record, targets
+from hotstove_installers import document, forms, launcher, record, targets
+from hotstove_installers.forms import Entry, Form, hook_name
 from hotstove_installers.plan import Plan, planning
 from hotstove_installers.targets import Target
-
-Entry = dict[str, Any]
-
-# The client strips keys that it does not know, so an entry is recognised by its command alone.
-_OURS = re.compile(r'\(hook=(\w+)[\w= ]*; \. "[^"]*/hotstove/hook\.sh"\)( 2>/dev/null)?( \|\| true)?')
-
-
-def hook_name(entry: object) -> str | None:
-    """Which of our hooks an entry runs; None for someone else's."""
-    command = entry.get("command") if isinstance(entry, dict) else None
-    match = _OURS.fullmatch(command.strip()) if isinstance(command, str) else None
-    return match[1] if match else None
 
 
 def template(client: str, opt_in: bool = False) -> dict[str, Entry]:
@@ -46,7 +35,20 @@ def wanted(target: Target, project: str, version: ClientVersion | None) -> dict[
     entries = template(target.client) | {
         event: entry for event, entry in opt_in.items() if hook_name(entry) in in_use
     }
-    return {event: entry for event, entry in entries.items() if target.setup.knows(version, event)}
+    form = form_for(target, version)
+    return {
+        event: forms.in_form(form, entry, target.client)
+        for event, entry in entries.items()
+        if target.setup.knows(version, event)
+    }
+
+
+def form_for(target: Target, version: ClientVersion | None) -> Form:
+    """A shared file that was once written on Windows stays fit for Windows, whoever writes it next."""
+    if paths.WINDOWS:
+        return "direct" if target.scope != "project" and target.setup.takes_arguments(version) else "portable"
+    present = registered(Plan(), target).values() if target.scope == "project" else ()
+    return "portable" if any(forms.form_of(each[0]) == "portable" for each in present) else "usual"
 
 
 def _needed_by_settings(roots: list[str]) -> set[str]:
@@ -126,6 +128,15 @@ def own_targets(plan: Plan, project: str) -> list[Target]:
     here = targets.in_force(project)
     elsewhere = [target for target in record.load(plan).targets if target.scope != "user"]
     return targets.distinct([*(target for target in here if target.scope != "project"), *elsewhere])
+
+
+def update_interpreter(plan: Plan, project: str) -> None:
+    """Direct entries name it, and must agree with the launcher wherever they are."""
+    for target in own_targets(plan, project) if paths.WINDOWS else ():
+        with contextlib.suppress(HotstoveError):  # `doctor` in that project reports its broken file.
+            for event, (entry, *_) in registered(plan, target).items():
+                if "args" in entry:
+                    register(plan, target, {event: entry | {"command": launcher.python()}}, {event})
 
 
 def note_project(plan: Plan, project: str) -> None:

@@ -13,7 +13,7 @@ from hotstove.core.storage import damage
 from hotstove.core.storage.store import Store
 from hotstove.hooks.idle import IDLE
 from hotstove_installers import launcher, record, registration
-from hotstove_installers.plan import Plan
+from hotstove_installers.plan import Plan, planning
 
 
 def repair_store(store: Store, now: float, dry_run: bool) -> Iterator[str]:
@@ -64,6 +64,9 @@ def repair_installation(project: str, now: float, dry_run: bool) -> Iterator[str
         if not dry_run:
             launcher.write()
         yield f"{'Would rewrite' if dry_run else 'Rewrote'} {launcher.path()} to run this hotstove."
+        with planning(now, dry_run=dry_run) as plan:
+            registration.update_interpreter(plan, project)
+        yield from (edit.describe(dry_run) for edit in plan.reported)
     yield from registration.refresh(dry_run=dry_run)
 
 

@@ -13,11 +13,11 @@ from hotstove import clients
 from hotstove.base import faults
 from hotstove.base.folder import Folder
 from hotstove.base.json_lines import load_lines
+from hotstove.clients.setup import setups
 from hotstove.hooks.boundary import RUNS
-from hotstove_installers.registration import Entry, hook_name
+from hotstove_installers.forms import Entry, argv, hook_name
 
 _TIMEOUT = 30
-_SILENCER = " 2>/dev/null || true"
 
 
 class Trial:
@@ -29,11 +29,15 @@ class Trial:
         self.env = {name: value for name, value in os.environ.items() if not name.startswith("HOTSTOVE")}
         self.env |= {"XDG_STATE_HOME": str(root / "state"), "XDG_CONFIG_HOME": str(root / "config")}
         self.env |= dict.fromkeys(clients.variables("PROJECT_VARIABLE"), str(self.project))
+        # A shared entry would otherwise leave the event to the person's own.
+        self.env |= {
+            each.home_variable: str(root / name) for name, each in setups().items() if each.home_variable
+        }
 
-    def run(self, command: str, event: str, **fields: object) -> subprocess.CompletedProcess[str]:
+    def run(self, command: list[str], event: str, **fields: object) -> subprocess.CompletedProcess[str]:
         payload = {"session_id": "trial", "transcript_path": "", "cwd": str(self.project)}
         return subprocess.run(
-            ["/bin/sh", "-c", command],
+            command,
             input=json.dumps(payload | {"hook_event_name": event} | fields) + "\n",
             cwd=self.project,
             env=self.env,
@@ -66,12 +70,14 @@ def _problem(event: str, entry: Entry) -> str:
     call = {"tool_name": "Bash", "tool_input": {"command": "true"}} if "Tool" in event else {}
     with temporary_trial() as trial:
         try:
-            trial.run(entry["command"], event, **call)
+            trial.run(argv(entry), event, **call)
             if own := [fault for fault in trial.faults() if fault["where"] == hook]:
                 return str(own[-1]["cause"])
             if (trial.state / RUNS).modified(hook) is not None:
                 return ""
-            complaint = trial.run(entry["command"].removesuffix(_SILENCER), event, **call).stderr.strip()
+            complaint = trial.run(argv(entry, silent=False), event, **call).stderr.strip()
         except subprocess.TimeoutExpired:
             return f"It did not end within {_TIMEOUT} seconds."
+        except OSError as error:
+            return f"{argv(entry)[0]} cannot be started: {error.strerror}."
     return complaint.rpartition("\n")[2] or "It did not start."

@@ -7,7 +7,6 @@ The client is the binary inside the pinned claude-agent-sdk, never one from PATH
 a network namespace that has only loopback. The scripted commands really run, so give it throwaway folders.
 """
 
-import fcntl
 import functools
 import importlib.util
 import json
@@ -107,6 +106,8 @@ def drive(
 
 def loopback_up():
     """`ip link set lo up`, without iproute2."""
+    import fcntl  # Windows has none, and every test imports this file.
+
     set_flags, up = 0x8914, 0x1
     with socket.socket() as handle:
         fcntl.ioctl(handle, set_flags, struct.pack("16sH22x", b"lo", up))

@@ -1,6 +1,7 @@
 """Reading the files that people write."""
 
 import os
+import sys
 
 from hotstove.base.errors import HotstoveError
 from hotstove.base.limits import KB
@@ -18,10 +19,7 @@ def decode(data: bytes, name: str) -> str:
 
 def read_document(path: str, limit: int) -> str:
     try:
-        # Without O_NONBLOCK, a FIFO in a cloned repository would hang the reader.
-        descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
-        os.set_blocking(descriptor, True)
-        with open(descriptor, "rb") as file:
+        with open(path, "rb", opener=_without_waiting) as file:
             data = file.read(limit + 1)
     except OSError as error:
         raise HotstoveError(
@@ -30,3 +28,12 @@ def read_document(path: str, limit: int) -> str:
     if len(data) > limit:
         raise HotstoveError(f"{path} passes the limit of {limit // KB:,} KB.", "Shorten or split it.")
     return decode(data, path)
+
+
+def _without_waiting(path: str, flags: int) -> int:
+    """Without O_NONBLOCK, a FIFO in a cloned repository would hang the reader."""
+    if sys.platform == "win32":
+        return os.open(path, flags)
+    descriptor = os.open(path, flags | os.O_NONBLOCK)
+    os.set_blocking(descriptor, True)
+    return descriptor

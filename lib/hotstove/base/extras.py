@@ -4,8 +4,10 @@ import shlex
 import sys
 from importlib.metadata import requires
 from importlib.util import find_spec
+from subprocess import list2cmdline
 
 from hotstove.base.errors import HotstoveError
+from hotstove.base.paths import WINDOWS
 
 
 def require(extra: str, *modules: str) -> None:
@@ -15,7 +17,9 @@ def require(extra: str, *modules: str) -> None:
         packages = [
             name.strip() for name, _, marker in listed if marker.replace('"', "'").endswith(f"'{extra}'")
         ]
-        command = shlex.join([sys.executable, "-m", "pip", "install", *packages])
+        command = (list2cmdline if WINDOWS else shlex.join)(
+            [sys.executable, "-m", "pip", "install", *packages]
+        )
         raise HotstoveError(
             f"This needs the extra hotstove[{extra}], and {missing[0]} is not installed.", f"Run: {command}"
         )

@@ -67,6 +67,6 @@ def _frames(error: BaseException) -> list[str]:
     frames, trace = [], error.__traceback__
     while trace:
         code = trace.tb_frame.f_code
-        frames.append(f"{'/'.join(code.co_filename.split('/')[-2:])}:{trace.tb_lineno} {code.co_name}")
+        frames.append(f"{'/'.join(code.co_filename.split(os.sep)[-2:])}:{trace.tb_lineno} {code.co_name}")
         trace = trace.tb_next
     return frames[-8:]

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import os
 
+from hotstove.base.paths import WINDOWS, portable
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from re import Match
@@ -47,6 +49,9 @@ def without_homes(text: str) -> str:
     home = os.environ.get("HOME", "").rstrip("/")
     if home.count("/") > 1 or home == "/root":
         text = _without_own(text, home)
+    if WINDOWS and (profile := os.environ.get("USERPROFILE", "").rstrip("\\")).count("\\") > 1:
+        for spelling in (profile, profile.replace("\\", "/"), portable(profile)):
+            text = _without_own(text, spelling)
     lowered = text.lower()
     patterns = [pattern for hint, pattern in _PLACES if hint in lowered]
     if "-users-" in lowered or "-home-" in lowered:

@@ -1,6 +1,7 @@
 """Which project a directory belongs to. Read from git's files: running git would cost a process."""
 
 import os
+import sys
 
 from hotstove.base.fnv import fnv1a
 from hotstove.base.limits import MB
@@ -35,7 +36,7 @@ class Project:
     @property
     def main_root(self) -> str:
         """The checkout that all worktrees belong to."""
-        return self.common_dir.removesuffix("/.git") or self.root
+        return self.common_dir.removesuffix(f"{os.sep}.git") or self.root
 
     @property
     def remotes(self) -> dict[str, str]:
@@ -77,7 +78,7 @@ def key_of(identity: str) -> str:
 
 
 def _names(identity: str) -> tuple[str, str]:
-    label = os.path.basename(identity.removesuffix("/.git")).removesuffix(".git") or "root"
+    label = os.path.basename(identity.removesuffix(f"{os.sep}.git")).removesuffix(".git") or "root"
     readable = "-".join(words(label.encode("ascii", "ignore").decode().lower()))[:40] or "project"
     return label, f"{readable}-{fnv1a(identity)}"
 
@@ -106,4 +107,4 @@ def _read(path: str) -> str:
     if not os.path.isfile(path):
         return ""
     with open(path, "rb") as file:
-        return os.fsdecode(file.read(MB)).strip()
+        return file.read(MB).decode(sys.getfilesystemencoding(), "surrogateescape").strip()

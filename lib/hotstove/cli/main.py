@@ -10,6 +10,7 @@ import click
 from hotstove import __version__
 from hotstove.base.discovery import load, module_names
 from hotstove.base.errors import HotstoveError
+from hotstove.base.paths import WINDOWS
 from hotstove.base.text import printable
 from hotstove.core import extensions
 
@@ -78,6 +79,10 @@ def hotstove() -> None:
 
 def main() -> None:
     gc.set_threshold(100_000)  # A scan makes millions of records, and hardly a cycle.
+    # On Windows a pipe would be cp1252, while agents and other programs read UTF-8.
     for stream in (sys.stdout, sys.stderr):
-        stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
-    hotstove(prog_name="hotstove")
+        stream.reconfigure(encoding="utf-8" if WINDOWS else None, errors="backslashreplace")  # type: ignore[union-attr]
+    if WINDOWS:  # Or a git.exe in a cloned repository would be found before the real one.
+        os.environ["NODEFAULTCURRENTDIRECTORYINEXEPATH"] = "1"
+    # On Windows click would replace a trigger's `src/*.py` with the files that match it.
+    hotstove(prog_name="hotstove", windows_expand_args=False)

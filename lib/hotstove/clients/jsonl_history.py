@@ -87,7 +87,9 @@ def _fill_in(found: list[AnyEvent], path: str) -> None:
     """A record that names no session or time takes the file's."""
     for event in found:
         if not event.session:
-            event.session = os.path.basename(path.partition("/subagents/")[0]).removesuffix(".jsonl")
+            event.session = os.path.basename(path.partition(f"{os.sep}subagents{os.sep}")[0]).removesuffix(
+                ".jsonl"
+            )
         if not event.time:
             event.time = os.path.getmtime(path)
             if isinstance(event, Call):
@@ -95,7 +97,8 @@ def _fill_in(found: list[AnyEvent], path: str) -> None:
 
 
 def _head(file: BinaryIO, read_so_far: int) -> str:
-    return f"{crc32(os.pread(file.fileno(), min(read_so_far, 256), 0)):08x}" if read_so_far else ""
+    file.seek(0)
+    return f"{crc32(file.read(min(read_so_far, 256))):08x}" if read_so_far else ""
 
 
 def _read_batch(

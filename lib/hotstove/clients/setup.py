@@ -52,6 +52,10 @@ class ClientSetup(ABC):
     def knows(self, version: ClientVersion | None, event: str) -> bool:
         return True
 
+    def takes_arguments(self, version: ClientVersion | None) -> bool:
+        """Whether an entry may have `args`, and is then run without a shell."""
+        return False
+
     def hooks_disabled(self, project: str, read: ReadConfig) -> str:
         """What turns all its hooks off here, as "FILE sets NAME"; or nothing."""
         return ""

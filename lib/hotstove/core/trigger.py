@@ -5,6 +5,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from hotstove.base.errors import UsageError
+from hotstove.base.paths import WINDOWS, relative_to
 from hotstove.base.text import one_line
 from hotstove.core.lesson import EVENTS, Match, Trigger, parse_events
 from hotstove.shell.parse import parse
@@ -41,8 +42,12 @@ def _meant(category: str, value: str, root: str) -> list[str]:
     """People write these as in the client's settings: `Edit|Write`, `git push *`, `git push:*`."""
     if category == "tools":
         return [one_line(tool) for tool in value.replace("|", ",").split(",")]
-    line = one_line(value.removeprefix(f"{root}/") if category == "paths" else value)
+    line = one_line(_in_project(value, root) if category == "paths" else value)
     return [line.removesuffix(":*").removesuffix(" *") if category == "commands" else line]
+
+
+def _in_project(glob: str, root: str) -> str:
+    return relative_to(glob, root) if WINDOWS else glob.removeprefix(f"{root}/")
 
 
 def never_fires(trigger: Trigger) -> str:

@@ -18,6 +18,10 @@ from hotstove.base.project import find_project
 from hotstove.core.storage.files import HOOK_TIMEOUT
 from hotstove.core.storage.opening import check_root, open_files
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
 RUNS = "runs"
 # A hook is ended when it has used its processor time, or when this long has passed. The second
 # limit is looser so that a hook which a busy machine keeps waiting still gets its work done.
@@ -49,16 +53,18 @@ def run(hook: str) -> None:
 
     try:
         if not paths.switched_off():
-            signal.signal(signal.SIGALRM, overdue)
-            signal.signal(signal.SIGPROF, overdue)
-            left = _CPU_SECONDS.get(hook, _WALL_SECONDS) - time.process_time()
-            signal.setitimer(signal.ITIMER_PROF, max(left, 0.01))
+            _start_clocks(_CPU_SECONDS.get(hook, _WALL_SECONDS), overdue)
             client = sys.argv[1] if len(sys.argv) > 1 else clients.DEFAULT
             payloads = clients.part(client, "payloads")
-            event = payloads.hook_event(_payload())
+            if clients.is_foreign(client, payload := _payload()):
+                os._exit(0)
+            event = payloads.hook_event(payload)
             event.client = client
-            signal.setitimer(signal.ITIMER_REAL, _WALL_SECONDS)
+            _set_timer("ITIMER_REAL", _WALL_SECONDS)
             directory = clients.project_directory(client) or event.cwd or os.getcwd()
+            # A client runs equal entries once, but a file that is shared with Windows has another form.
+            if os.environ.get("HOTSTOVE_SHARED") and clients.has_personal_entry(client, hook, directory):
+                os._exit(0)
             files = open_files(
                 directory, HOOK_TIMEOUT, _MIGRATION_CPU_SECONDS.get(hook, _USUAL_MIGRATION_SECONDS)
             )
@@ -66,7 +72,7 @@ def run(hook: str) -> None:
             Folder(paths.state_root(), RUNS).touch(hook, now)
             answer = load(f"hotstove.hooks.{hook}").handle(files, event, now)
             if reply := answer and payloads.reply(event, answer):
-                signal.setitimer(signal.ITIMER_PROF, 0)
+                _set_timer("ITIMER_PROF", 0)
                 sys.stdout.buffer.write(dump_line(reply))
                 sys.stdout.buffer.flush()
     except BaseException as error:  # noqa: BLE001
@@ -74,10 +80,27 @@ def run(hook: str) -> None:
     os._exit(0)  # Tearing the interpreter down would only cost time.
 
 
+def _start_clocks(cpu_seconds: float, overdue: "Callable[..., None]") -> None:
+    if sys.platform == "win32":
+        from hotstove.base import windows
+
+        # No limit on processor time: starting Python can use up most of Stop's there.
+        windows.after(_WALL_SECONDS, overdue)
+    else:
+        signal.signal(signal.SIGALRM, overdue)
+        signal.signal(signal.SIGPROF, overdue)
+        _set_timer("ITIMER_PROF", max(cpu_seconds - time.process_time(), 0.01))
+
+
+def _set_timer(name: str, seconds: float) -> None:
+    if sys.platform != "win32":
+        signal.setitimer(getattr(signal, name), seconds)
+
+
 def _payload() -> dict[str, object]:
     """Read up to the end of the object, not of the input: a client may leave stdin open."""
     received = bytearray()
-    signal.setitimer(signal.ITIMER_REAL, _INPUT_SECONDS)
+    _set_timer("ITIMER_REAL", _INPUT_SECONDS)
     while True:
         chunk = os.read(0, MB)
         received += chunk

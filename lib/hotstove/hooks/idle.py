@@ -25,7 +25,8 @@ def mark(files: StoreFiles, client: str, began: float) -> None:
     parts = [part for part in directory.split("/") if part]
     project = files.project
     if (
-        not directory.startswith("/")
+        paths.WINDOWS  # Python is started directly there.
+        or not directory.startswith("/")
         or {".", ".."} & set(parts)
         or find_project(directory).root != project.root
     ):

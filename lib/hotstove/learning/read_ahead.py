@@ -3,7 +3,6 @@
 The two halves of a scan cost about the same, so on a large history this nearly halves the wait.
 """
 
-import fcntl
 import gc
 import os
 import sys
@@ -59,8 +58,11 @@ def _from_a_process(jobs: list[Job]) -> Iterator[list[Piece]]:
     # In a session of its own, so that Ctrl-C is the parent's to report. It ends when its pipe closes.
     with Popen(argv, stdin=PIPE, stdout=PIPE, stderr=PIPE, start_new_session=True) as child:
         assert child.stdin and child.stdout and child.stderr
-        with suppress(OSError, AttributeError):  # Fewer switches between the two, where the system allows it.
-            fcntl.fcntl(child.stdout, fcntl.F_SETPIPE_SZ, MB)
+        if sys.platform == "linux":
+            import fcntl
+
+            with suppress(OSError):  # Fewer switches between the two, where the system allows it.
+                fcntl.fcntl(child.stdout, fcntl.F_SETPIPE_SZ, MB)
         child.stdin.write(msgpack.encode(jobs))
         child.stdin.close()
         while length := int.from_bytes(child.stdout.read(_LENGTH_BYTES)):

@@ -67,7 +67,9 @@ def project_key(cwd: str, worktrees: dict[str, str]) -> str:
     while not os.path.isdir(folder):
         if key := worktrees.get(folder) or last_known(folder)[0]:
             return key
-        folder = os.path.dirname(folder)
+        folder, below = os.path.dirname(folder), folder
+        if folder == below:  # A drive that is gone.
+            return ""
     project = find_project(folder)
     return project.key if project.git_dir or os.path.isdir(cwd) else ""
 

@@ -11,6 +11,7 @@ from hotstove.base.errors import HotstoveError
 from hotstove.base.folder import Folder
 from hotstove.hooks.boundary import RUNS
 from hotstove_installers import launcher, registration
+from hotstove_installers.forms import hook_name
 
 State = Literal["ok", "warn", "fail"]
 
@@ -66,7 +67,7 @@ def hook_health() -> list[HookHealth]:
     runs = Folder(paths.state_root(), RUNS)
     last_runs = {name: runs.modified(name) for name in runs.names() if "." not in name}
     last_faults = {fault.where: fault for fault in _faults()}
-    usual = [registration.hook_name(entry) or "" for entry in registration.template(clients.DEFAULT).values()]
+    usual = [hook_name(entry) or "" for entry in registration.template(clients.DEFAULT).values()]
     # A part runs inside a hook, and has had another chance once a later session has begun and stopped.
     part_run = min(last_runs.get(name) or 0.0 for name in ("session_start", "stop"))
     result = []

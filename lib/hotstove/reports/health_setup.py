@@ -9,8 +9,8 @@ from hotstove.base.text import counted
 from hotstove.core import config
 from hotstove.reports.health import Check, failure
 from hotstove_installers import launcher, mcp_server, registration, targets, trial
+from hotstove_installers.forms import Entry, argv
 from hotstove_installers.plan import Plan
-from hotstove_installers.registration import Entry
 from hotstove_installers.targets import Target
 
 
@@ -88,11 +88,11 @@ def _mcp(plan: Plan, target: Target) -> Iterator[Check]:
 
 
 def _interpreter(registered: list[dict[str, list[Entry]]]) -> Check:
-    remedy = "Run `hotstove doctor --repair`, or ./installers/install.sh."
+    remedy = f"Run `hotstove doctor --repair`, or {launcher.INSTALLER}."
     if problem := launcher.problem():
         return Check("interpreter", "fail", f"The hooks do nothing: {problem}", remedy)
     by_command = {
-        found[0]["command"]: (event, found[0]) for each in registered for event, found in each.items()
+        tuple(argv(found[0])): (event, found[0]) for each in registered for event, found in each.items()
     }
     for event, entry in by_command.values():
         if problem := trial.prove({event: entry}).get(event, ""):

@@ -38,7 +38,7 @@ def store_checks(project: Project, now: float) -> Iterator[Check]:
     except Unavailable as error:
         if os.path.isabs(paths.state_root()) and project.root in (
             os.path.realpath(os.path.expanduser("~")),
-            "/",
+            os.path.dirname(project.root),  # The top of a disk is its own parent.
         ):
             detail = f"{project.root} holds the store, so sessions that start here get no lessons."
             yield Check("store", "warn", detail, "Run `hotstove doctor` in a project to check its store.")

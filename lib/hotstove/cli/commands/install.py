@@ -14,7 +14,7 @@ from hotstove.cli.options import dry_run_option, json_option
 from hotstove.cli.output import print_json, say
 from hotstove.clients.setup import InstallScope, setups
 from hotstove.core import config
-from hotstove_installers import grants, installation, targets, trial
+from hotstove_installers import grants, installation, launcher, targets, trial
 from hotstove_installers.document import Unfamiliar
 from hotstove_installers.plan import Plan, planning
 
@@ -83,7 +83,7 @@ def command(
         problems = "".join(f"\n  {event}: {problem}" for event, problem in failed.items())
         raise HotstoveError(
             f"The hooks are registered, but these do not work:{problems}\nSessions are unharmed.",
-            "Reinstall with ./installers/install.sh, or run `hotstove uninstall`.",
+            f"Reinstall with {launcher.INSTALLER}, or run `hotstove uninstall`.",
         )
     if plan.manual:
         click.get_current_context().exit(1)

@@ -22,6 +22,7 @@ _FIRST_KNOWN_IN: dict[str, ClientVersion] = {
     "PermissionRequest": (2, 0, 45),
     "PostToolUseFailure": (2, 0, 56),
 }
+_FIRST_WITH_ARGUMENTS = (2, 1, 139)  # An older one drops them without a word.
 
 
 class ClaudeSetup(ClientSetup):
@@ -44,14 +45,18 @@ class ClaudeSetup(ClientSetup):
         if scope == "project":
             return folder.with_name(".mcp.json"), ("mcpServers", "hotstove")
         home = self.user_folder() if os.environ.get(self.home_variable) else Path.home()
-        section = ("projects", find_project(str(folder.parent)).main_root) if scope == "local" else ()
+        project = Path(find_project(str(folder.parent)).main_root).as_posix()  # On Windows too.
+        section = ("projects", project) if scope == "local" else ()
         return home / ".claude.json", (*section, "mcpServers", "hotstove")
 
     def version(self) -> ClientVersion | None:
         """None if `claude` is not on PATH or will not say, as where only an IDE or the desktop app has it."""
         try:
             said = subprocess.run(
-                ["claude", "--version"], stdin=subprocess.DEVNULL, capture_output=True, timeout=10
+                [paths.program("claude"), "--version"],
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                timeout=10,
             )
         except (OSError, subprocess.TimeoutExpired):
             return None
@@ -60,6 +65,9 @@ class ClaudeSetup(ClientSetup):
 
     def knows(self, version: ClientVersion | None, event: str) -> bool:
         return version is None or version >= _FIRST_KNOWN_IN.get(event, ())
+
+    def takes_arguments(self, version: ClientVersion | None) -> bool:
+        return version is None or version >= _FIRST_WITH_ARGUMENTS
 
     def hooks_disabled(self, project: str, read: ReadConfig) -> str:
         """The narrowest scope that has the setting decides."""

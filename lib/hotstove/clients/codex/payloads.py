@@ -53,7 +53,8 @@ def _recorded_exit_code(rollout: str, call: str) -> int | None:
     with open(rollout, "rb", buffering=0) as file:
         size = os.fstat(file.fileno()).st_size
         for length in _TAILS:
-            tail = os.pread(file.fileno(), min(length, size), max(0, size - length))
+            file.seek(max(0, size - length))
+            tail = file.read(length)
             if (at := tail.rfind(opening)) >= 0:
                 value = tail[at:].partition(b"\n")[0].partition(b'"exit_code":')[2][:12]
                 digits = value.replace(b"}", b",").partition(b",")[0]

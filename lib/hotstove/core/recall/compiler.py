@@ -10,6 +10,7 @@ from hotstove.base import faults
 from hotstove.base.errors import HotstoveError, MigrationPending
 from hotstove.base.globs import expand_braces
 from hotstove.base.limits import LINE_CHARS
+from hotstove.base.paths import comparable
 from hotstove.base.redact import scrub
 from hotstove.base.text import fold, one_line
 from hotstove.core import extensions, remembered, repository
@@ -105,7 +106,9 @@ def compile_match(match: Match) -> dict[str, Any]:
     compiled = {
         "terms": [" ".join(folded) for term in match.terms if (folded := fold(scrub(term)).split())],
         "commands": [list((invocations(scrub(command)) or [(command,)])[0]) for command in match.commands],
-        "paths": [each for glob in match.paths for each in expand_braces(scrub(glob).replace("\\", "/"))],
+        "paths": [
+            comparable(each) for glob in match.paths for each in expand_braces(scrub(glob).replace("\\", "/"))
+        ],
         "tools": [tool.lower() for tool in match.tools],
         "errors": match.errors,
     }

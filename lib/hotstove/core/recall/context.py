@@ -4,7 +4,7 @@ import os
 from functools import cached_property
 
 from hotstove.base.json_lines import JsonObject
-from hotstove.base.paths import relative_to
+from hotstove.base.paths import WINDOWS, comparable, is_inside, native, relative_to
 from hotstove.base.text import fold
 from hotstove.core.hook_event import HookEvent
 from hotstove.shell import commands
@@ -78,14 +78,16 @@ class MatchContext:
     def paths(self) -> list[str]:
         """The project's files that a call touched, relative to its root."""
         touched, cwd = list(self.event.paths), self.event.cwd or self.root
-        if self.event.command:
-            touched += commands.mentioned_paths(self.event.command)[:200]
+        if command := self.event.command:
+            if WINDOWS:  # To PowerShell a backslash is no escape.
+                command = command.replace("\\", "/")
+            touched += commands.mentioned_paths(command)[:200]
             # A hook is told where the command left the shell, and its paths start from where it began.
-            for argv in reversed(self.invocations):
+            for argv in reversed(commands.invocations(command) if WINDOWS else self.invocations):
                 if argv[0] == "cd" and len(argv) == 2 and not argv[1].startswith("/"):
-                    cwd = cwd.removesuffix("/" + os.path.normpath(argv[1]))
-        inside = (self._in_project(os.path.normpath(os.path.join(cwd, path))) for path in touched)
-        return [path for path in inside if path]
+                    cwd = cwd.removesuffix(os.sep + os.path.normpath(argv[1]))
+        inside = (self._in_project(os.path.normpath(os.path.join(cwd, native(path)))) for path in touched)
+        return [comparable(path) for path in inside if path]
 
     def has_failing_form(self, attempts: list[str]) -> bool:
         return bool(attempts) and self.miner.has_failing_form(attempts, self.event, self.root)
@@ -95,7 +97,8 @@ class MatchContext:
         return self.miner.cues(self.event, self.root)
 
     def _in_project(self, path: str) -> str:
-        if not path.startswith(self.root + "/") and "\0" not in path:
+        # Resolving a path on a network share would connect to that server.
+        if not is_inside(path, self.root) and "\0" not in path and not path.startswith("\\\\"):
             path = os.path.realpath(path)  # The root has no links in it; the client's path may.
         relative = relative_to(path, self.root)
-        return "" if relative.startswith("/") else relative
+        return "" if os.path.isabs(relative) else relative

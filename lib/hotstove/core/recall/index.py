@@ -46,7 +46,8 @@ def stamp(files: StoreFiles) -> str:
     for path in sources(files):
         try:
             found = os.stat(path)
-            marks.append(f"{found.st_ino}.{found.st_size}.{found.st_ctime_ns}")
+            # On Windows, ctime is when the file was made.
+            marks.append(f"{found.st_ino}.{found.st_size}.{found.st_ctime_ns}.{found.st_mtime_ns}")
         except OSError:
             marks.append("")
     return " ".join(marks)

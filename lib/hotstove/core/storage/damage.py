@@ -10,7 +10,7 @@ import msgspec
 
 from hotstove.base import faults, paths
 from hotstove.base.errors import HotstoveError, Unavailable
-from hotstove.base.folder import Folder, explain
+from hotstove.base.folder import Folder, explain, is_link
 from hotstove.core import extensions, guards, tables
 from hotstove.core.storage.files import DECISIONS, LESSONS, PLUGINS, PROJECT_FILE, REVISION
 from hotstove.core.storage.lesson_file import (
@@ -59,6 +59,7 @@ def _misplaced_in(folder: Folder, key: str) -> Iterator[Damage]:
             continue  # A hook's draft, since renamed.
         except OSError as error:
             raise explain(error, folder.path) from error
+        mode = stat.S_IFLNK if is_link(folder.file(name)) else mode  # A junction's mode is a folder's.
         if problem := _wrong_kind(folder.parts, name, mode):
             yield Damage(folder, name, problem)
         elif stat.S_ISDIR(mode):

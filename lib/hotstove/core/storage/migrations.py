@@ -151,6 +151,7 @@ def _back_up(connection: sqlite3.Connection, files: StoreFiles, is_late: Callabl
     folder.write(draft, b"")  # With the mode of the store's other files.
     try:
         with closing(sqlite3.connect(folder.file(draft))) as copy:
+            copy.execute("PRAGMA fullfsync = ON")  # For macOS: see folder.sync.
             connection.backup(copy, pages=1000, progress=check_time)
         folder.rename(draft, f"{DATABASE}.format-{format_of(connection)}")
     finally:

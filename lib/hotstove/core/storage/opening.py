@@ -24,9 +24,7 @@ def open_files(
 def check_root(project: Project) -> None:
     root = paths.state_root()
     remedy = "Set XDG_STATE_HOME to an absolute path outside the project."
-    if os.open not in os.supports_dir_fd:
-        raise Unavailable("this system has no dir_fd or file locks.", "Use Linux, macOS or WSL.")
     if not os.path.isabs(root):
         raise Unavailable(f"{root} is a relative path.", remedy)
-    if os.path.realpath(root).startswith(project.root.rstrip("/") + "/"):
+    if paths.is_inside(os.path.realpath(root), project.root):
         raise Unavailable(f"{root} lies inside the project, {project.root}.", remedy)

@@ -3,7 +3,7 @@
 import os
 
 from hotstove.base import paths
-from hotstove.base.folder import Folder
+from hotstove.base.folder import Folder, is_link
 from hotstove.base.json_lines import load_lines
 from hotstove.base.project import Project, find_project
 from hotstove.core.storage.files import COMMAND_TIMEOUT, PROJECT_FILE, project_folder
@@ -20,7 +20,7 @@ def known_stores() -> list[Store]:
     stores = []
     for key in Folder(paths.state_root(), "projects").names():
         folder = project_folder(key)
-        is_folder = os.path.isdir(folder.path) and not os.path.islink(folder.path)
+        is_folder = os.path.isdir(folder.path) and not is_link(folder.path)
         for description in load_lines(folder.read(PROJECT_FILE) if is_folder else None):
             project = find_project(os.path.expanduser(str(description.get("root"))))
             if project.key != key:

@@ -9,7 +9,8 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from hotstove.base.errors import HotstoveError
-from hotstove_installers import launcher, plan, registration
+from hotstove.base.paths import WINDOWS
+from hotstove_installers import forms, launcher, plan, registration
 from hotstove_installers.trial import Trial, temporary_trial
 
 
@@ -37,7 +38,8 @@ _SESSIONS = {
 def play(now: float) -> Iterator[Line]:
     with temporary_trial() as trial:
         trial.env["XDG_DATA_HOME"] = str(trial.root / "data")
-        plan.replace(trial.root / "data/hotstove/hook.sh", launcher.render())
+        for file, text in launcher.files().items():
+            plan.replace(trial.root / "data/hotstove" / file.name, text)
         was_told = False
         for number, (prompt, calls) in enumerate(_SESSIONS.items(), 1):
             for line in _ScriptedSession(trial, number, now).play(prompt, calls):
@@ -80,7 +82,8 @@ class _ScriptedSession:
         yield from self._hook(event, tool_name="Bash", tool_input=arguments, tool_use_id=id, **outcome)
 
     def _hook(self, event: str, **fields: Any) -> Iterator[Line]:
-        command = registration.template("claude")[event]["command"]
+        usual, script = registration.template("claude")[event], self._stage.root / "data/hotstove/hook.py"
+        command = forms.argv(forms.in_form("direct" if WINDOWS else "usual", usual, "claude", script))
         session = {"session_id": self._id, "transcript_path": str(self._transcript)}
         reply = json.loads(self._stage.run(command, event, **session, **fields).stdout or "{}")
         if message := reply.get("systemMessage"):

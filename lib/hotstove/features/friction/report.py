@@ -145,7 +145,7 @@ def _size(store: Store) -> int:
     if (file := store.folder.open(REPORT)) is None:
         return 0
     with file:
-        return os.fstat(file.fileno()).st_size
+        return file.seek(0, os.SEEK_END)
 
 
 def _start(store: Store, entry: ReportEntry) -> float:

@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from hotstove.base.errors import HotstoveError
 from hotstove.base.fnv import fnv1a
+from hotstove.base.paths import WINDOWS
 from hotstove.base.project import Project
 from hotstove.common.agents_md import AGENTS_MD, with_additions
 from hotstove.common.remotes import main_remote
@@ -94,12 +95,12 @@ def _add(tree: str, additions: list[str]) -> tuple[str, str]:
         )
     after = with_additions(before, new).encode("utf-8", "surrogateescape")
     path.write_bytes(after)
-    return str(path.relative_to(tree)), after.decode("utf-8", "replace")
+    return path.relative_to(tree).as_posix(), after.decode("utf-8", "replace")
 
 
 def _run_checks(tree: str, checks: list[str]) -> None:
     for check in checks:
-        result = programs.run(["/bin/sh", "-c", check], tree, CHECK_SECONDS)
+        result = programs.run(["sh" if WINDOWS else "/bin/sh", "-c", check], tree, CHECK_SECONDS)
         if result.returncode:
             cause = f"The check `{check}` failed, so nothing was pushed:\n{programs.complaint(result)}\n"
             raise HotstoveError(cause, "Reword the drafts, or fix the check.")

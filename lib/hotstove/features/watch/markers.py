@@ -1,6 +1,7 @@
 """Which sessions are watched: one file for each, or one for the whole project."""
 
 import os
+import sys
 
 from hotstove.base import paths
 from hotstove.base.fnv import fnv1a
@@ -70,11 +71,17 @@ def client_pid() -> int:
 
 
 def _alive(pid: object) -> bool:
+    if not isinstance(pid, int):
+        return False
+    if sys.platform == "win32":
+        from hotstove.base import windows
+
+        return windows.is_running(pid)
     try:
-        os.kill(pid, 0)  # type: ignore[arg-type]
+        os.kill(pid, 0)
     except PermissionError:
         return True
-    except (ProcessLookupError, TypeError, OverflowError):
+    except (ProcessLookupError, OverflowError):
         return False
     return True
 
