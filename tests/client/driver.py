@@ -21,6 +21,7 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
+from tests.client import keyboard
 from tests.client.model import ScriptedModel
 
 CHECKOUT = Path(__file__).parents[2]
@@ -86,16 +87,31 @@ def isolation():
 
 
 def drive(
-    steps, project, config, *, prompt="go", branches=None, allowed_tools=TOOLS, args=(), env=None, timeout=90
+    steps,
+    project,
+    config,
+    *,
+    prompt="go",
+    typing=(),
+    branches=None,
+    allowed_tools=TOOLS,
+    args=(),
+    env=None,
+    timeout=90,
 ):
-    """One print-mode session. `branches={"MARKER": steps}` scripts the subagent whose task holds MARKER."""
+    """One session. `branches={"MARKER": steps}` scripts the subagent whose task holds MARKER.
+
+    It runs in print mode or, given `typing`, in the terminal UI: see keyboard.py.
+    """
+    mode = [] if typing else ["-p"]
     job = {
         "steps": steps,
         "branches": branches or {},
-        "argv": [str(bundled_client()), "-p", "--allowedTools", allowed_tools, *map(str, args)],
+        "argv": [str(bundled_client()), *mode, "--allowedTools", allowed_tools, *map(str, args)],
         "cwd": str(project),
         "env": {"CLAUDE_CONFIG_DIR": str(config)} | {name: str(value) for name, value in (env or {}).items()},
         "prompt": prompt,
+        "typing": typing,
         "timeout": timeout,
     }
     command = [*isolation(), sys.executable, "-m", "tests.client.driver"]
@@ -126,6 +142,8 @@ def _session(job, scratch):
         "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
         **job["env"],
     }
+    if job["typing"]:
+        return Run(model.requests, model.side, *keyboard.session(job, env), "")
     pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
     client = subprocess.Popen(
         job["argv"],
