@@ -37,6 +37,8 @@ class Prompt(Event, kw_only=True):
     text: str
     human: bool  # A person or their script wrote it; not the client, and not a parent agent.
     typed: bool = False  # The client confirms that a person typed it.
+    by_hand: bool = False  # Weaker: the client marks what a script sends, and has not marked this.
+    mid_turn: bool = False  # It came while the agent was working, so no turn ended before it.
 
 
 class Reply(Event, kw_only=True):

@@ -4,7 +4,7 @@ from typing import Any
 
 from msgspec import Raw, Struct
 
-from hotstove.clients.claude.tools import TIMED_OUT
+from hotstove.clients.claude.tools import PRINT_MODE, TIMED_OUT
 from hotstove.core.events import CallStatus
 
 
@@ -60,6 +60,16 @@ class Original(Struct, rename="camel"):
     message_uuid: str = ""
 
 
+class Attachment(Struct, rename="camel", gc=False):
+    """The fields of a `queued_command`. Other types may put anything under these names."""
+
+    type: str = ""
+    prompt: str | list[ContentBlock] | None = None
+    command_mode: str | None = None
+    origin: PromptOrigin | None = None
+    is_meta: bool | None = None
+
+
 class TranscriptRecord(Header, rename="camel"):
     subtype: str | None = None
     uuid: str = ""
@@ -73,6 +83,9 @@ class TranscriptRecord(Header, rename="camel"):
     is_meta: bool | None = None
     is_compact_summary: bool | None = None
     origin: PromptOrigin | None = None
+    prompt_source: str | None = None
+    entrypoint: str | None = None
+    attachment: Attachment | None = None
     tool_use_result: Details | str | list[Raw] | None = None
     tool_denial_kind: str | None = None
     tool_denial_by_person: bool = False
@@ -87,7 +100,11 @@ class TranscriptRecord(Header, rename="camel"):
 
 
 _INTERRUPTED = "[Request interrupted by user for tool use]"
-FEEDBACK_LEAD = "the user said:\n"
+_FEEDBACK_LEAD = "the user said:\n"
+# The client puts these where the person's words go, or after them.
+_BOILERPLATE = ("Note: The user's next message may contain", "The user wants to clarify these questions")
+# Apps in which a person types. They use the SDK, and older versions did not say who wrote a prompt.
+_APPS = ("claude-vscode", "claude-desktop")
 # Old clients, and subagent files, say these things only in words.
 _ERROR_LEADS: dict[str, CallStatus] = {
     "The user doesn't want to": "rejected",
@@ -110,6 +127,23 @@ def text_of(content: str | list[ContentBlock] | None) -> str:
     if isinstance(content, list):
         return "\n".join([block.text for block in content if block.type == "text"])
     return content or ""
+
+
+def feedback(output: str) -> str:
+    """What a person said when rejecting a call."""
+    said = output.partition(_FEEDBACK_LEAD)[2]
+    for boilerplate in _BOILERPLATE:
+        said = said.partition(boilerplate)[0]
+    return said.strip()
+
+
+def is_scripted(record: TranscriptRecord, confirmed: bool) -> bool:
+    """Whether no person wrote a prompt. An app that uses the SDK can have `confirmed` that one did."""
+    entrypoint = record.entrypoint or ""
+    if entrypoint == PRINT_MODE or record.prompt_source in ("system", "suggestion_accepted"):
+        return True
+    by_sdk = record.prompt_source == "sdk" or entrypoint.startswith("sdk-") or "action" in entrypoint
+    return by_sdk and not confirmed and not entrypoint.startswith(_APPS)
 
 
 def error_status(record: TranscriptRecord, text: str) -> CallStatus:

@@ -8,13 +8,21 @@ from typing import Any
 from zlib import crc32
 
 import msgspec
-from msgspec.structs import astuple
+from msgspec.structs import astuple, replace
 
 from hotstove.base.limits import OUTPUT_CHARS, TEXT_CHARS
 from hotstove.base.paths import claude_config_dir
 from hotstove.base.text import head_and_tail
 from hotstove.clients.claude import results, tools
-from hotstove.clients.claude.results import ContentBlock, Details, Header, Message, TranscriptRecord
+from hotstove.clients.claude.results import (
+    Attachment,
+    ContentBlock,
+    Details,
+    Header,
+    Message,
+    PromptOrigin,
+    TranscriptRecord,
+)
 from hotstove.clients.jsonl_history import JsonlHistory
 from hotstove.core.events import AnyEvent, Call, Change, Compaction, Prompt, Reply, SlashCommand, TaskEnd
 
@@ -43,6 +51,8 @@ class ClaudeParser:
             return [] if _only_thinks(record.message) else [self._reply(record, record.message, offset)]
         if record.type == "user" and record.message:
             return self._from_user(record, record.message)
+        if record.attachment and record.attachment.type == "queued_command":
+            return _said_mid_turn(record, record.attachment)
         if record.subtype == "compact_boundary":
             return [Compaction(id=record.id, **_origin(record))]
         return []
@@ -102,9 +112,23 @@ def _said(record: TranscriptRecord, text: str) -> Iterator[AnyEvent]:
     elif text.startswith("<command-"):
         yield SlashCommand(id=record.id, name=_tagged(text, "command-name").lstrip("/"), **_origin(record))
     elif not record.is_meta:
-        kind = record.origin.kind if record.origin else ""
-        human = kind in ("", "human") and not record.is_sidechain and not tools.is_machine_prompt(text)
-        yield Prompt(id=record.id, text=text, human=human, typed=human and kind == "human", **_origin(record))
+        yield _prompt(record, text, record.origin)
+
+
+def _said_mid_turn(record: TranscriptRecord, queued: Attachment) -> list[AnyEvent]:
+    """A message that is typed while the agent works gets no `user` record."""
+    text = results.text_of(queued.prompt)[:TEXT_CHARS]
+    if not text or queued.is_meta or queued.command_mode not in (None, "prompt"):
+        return []
+    return [replace(_prompt(record, text, queued.origin), mid_turn=True)]
+
+
+def _prompt(record: TranscriptRecord, text: str, origin: PromptOrigin | None) -> Prompt:
+    kind = origin.kind if origin else ""
+    human = kind in ("", "human") and not record.is_sidechain and not tools.is_machine_prompt(text)
+    typed = human and kind == "human"
+    by_hand = human and not results.is_scripted(record, typed)
+    return Prompt(id=record.id, text=text, human=human, typed=typed, by_hand=by_hand, **_origin(record))
 
 
 def _call(asked: Reply, use: ContentBlock, record: TranscriptRecord, answer: ContentBlock) -> Call:
@@ -120,9 +144,7 @@ def _call(asked: Reply, use: ContentBlock, record: TranscriptRecord, answer: Con
     output = results.unframed(text, status)
     if answer.is_error:
         call.exit_code, call.output = tools.failure_output(output)
-        call.feedback = (
-            call.output.partition(results.FEEDBACK_LEAD)[2].strip() if status == "rejected" else ""
-        )
+        call.feedback = results.feedback(call.output) if status == "rejected" else ""
     elif kind in ("read", "search"):
         call.output = f"{len(output)} {crc32(output.encode()):08x}"
     else:

@@ -139,7 +139,7 @@ def _follow(seen: Observation, batch: EventBatch, told: list[str]) -> None:
         elif isinstance(event, Call):
             seen.unreported_edits += event.kind == "edit" and event.status == "ok"
             answer = ""
-        elif isinstance(event, Prompt):
+        elif isinstance(event, Prompt) and not event.mid_turn:
             _weigh(seen, summaries.without_quotations(answer, told))
             answer = ""
     _weigh(seen, summaries.without_quotations(answer, told))

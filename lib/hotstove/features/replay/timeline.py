@@ -48,7 +48,9 @@ def _in_time_order(transcripts: list[Transcript]) -> Iterator[tuple[AnyEvent, bo
         else:
             del loaded[order]
         for event in events[at : at + 1]:
-            ends_a_turn = isinstance(event, Reply) and isinstance(after, Prompt) and not after.agent
+            ends_a_turn = (
+                isinstance(event, Reply) and isinstance(after, Prompt) and not (after.agent or after.mid_turn)
+            )
             yield event, after is None or (ends_a_turn and not event.agent)
 
 
