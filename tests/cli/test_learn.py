@@ -42,9 +42,9 @@ def test_a_dry_run_writes_nothing_even_with_yes(cli, project):
 
 
 def test_yes_stores_fixes_and_leaves_corrections_and_reverts_queued(cli, project):
-    mistake(project), correction(project), revert(project)
+    mistake(project), correction(project), revert(project), revert(project)
     report = cli("learn", "--yes", "--json").json
-    assert (report["sessions"], len(report["stored"]), len(report["queued"])) == (3, 1, 2)
+    assert (report["sessions"], len(report["stored"]), len(report["queued"])) == (4, 1, 2)
     [text] = texts(cli)
     assert "python3" in text
     assert {item["detector"] for item in cli("review", "--json").json} == {"correction", "revert"}

@@ -10,7 +10,7 @@ from tests.terminal import at_terminal
 @pytest.fixture
 def queued(cli, project):
     """The ids of a correction and a revert, in the order of the queue."""
-    samples.correction(project), samples.revert(project)
+    samples.correction(project), samples.revert(project), samples.revert(project)
     cli("learn", "--yes")
     return [item["id"] for item in cli("review", "--json").json]
 

@@ -30,6 +30,7 @@ needed. An `on_*.py` defines one function with the name of the file. Those that 
         given once, inside a transaction that is undone if this raises. Returns a message for the user.
     on_stop(store, event, now) -> str | None                   Stop or session end, after on_events.
     on_scan(store, now) -> None                                `learn` has stored a scan.
+    on_keep(store, lessons, now) -> None                       `learn` or `review` has stored these.
     on_index(store) -> dict                                    Values to add to the hooks' `settings`.
     on_search(store, query) -> Candidates                      See search.py.
     on_status(store, now, profile) -> ReportPart               Its part of `status`.

@@ -33,6 +33,8 @@ class Finding(Struct, kw_only=True, omit_defaults=True):
     failed: str = ""
     corrected: str = ""
     preview: str = ""  # Clipped output: shown as data, and never part of a lesson.
+    certain: bool = False  # A person said it so plainly that it needs no review.
+    tags: list[str] = []  # For its lesson.
     detail: dict[str, Any] = {}  # Private to the detector and whatever consumes its findings.
 
     def score_after(self, sessions: int) -> float:
@@ -66,6 +68,8 @@ class Pattern(Struct, kw_only=True):
     state: Literal["new", "queued", "kept"] = "new"
     risky: bool = False  # Its fix is dangerous, so it is never kept unless a person accepts it in `review`.
     reason: str = ""  # Why it is risky.
+    certain: bool = False
+    tags: list[str] = []
 
 
 def pattern_id(finding: Finding) -> str:
@@ -74,7 +78,7 @@ def pattern_id(finding: Finding) -> str:
 
 def summarise(group: list[Finding]) -> Pattern:
     """Worded as the best finding is, and scored higher for each further session."""
-    best = max(group, key=lambda finding: (finding.score, finding.time))
+    best = max(group, key=lambda finding: (finding.certain, finding.score, finding.time))
     sessions = len({finding.session for finding in group})
     evidence = dict.fromkeys(item for finding in group for item in finding.evidence)
     return Pattern(
@@ -98,4 +102,6 @@ def summarise(group: list[Finding]) -> Pattern:
         failed=best.failed,
         corrected=best.corrected,
         preview=best.preview,
+        certain=best.certain,
+        tags=best.tags,
     )

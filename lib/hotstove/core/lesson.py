@@ -28,10 +28,13 @@ SCOPES: tuple[Scope, ...] = get_args(Scope)
 STATUSES: tuple[Status, ...] = get_args(Status)
 
 # Values of `Lesson.source` that the code tells apart.
-MINED = "learn:cli"  # The one source that becomes a lesson without anyone's approval.
+MINED = "learn:cli"
 IMPORTED = "import"
 REMEMBERED = "remember"
+TYPED = "learn:correction"  # A rule that a person gave in a session.
 ALWAYS = "always-shown"  # The tag of a lesson that opens every session, outside learn.maxInject.
+# These begin the tags that name a command which follows a lesson, and one which goes against it.
+PREFERS, AVOIDS = "prefers:", "avoids:"
 
 
 class Evidence(Struct, frozen=True):

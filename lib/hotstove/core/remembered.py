@@ -2,7 +2,7 @@
 
 from hotstove.base.errors import HotstoveError
 from hotstove.core import editing, repository
-from hotstove.core.lesson import ALWAYS, REMEMBERED, Lesson, Trigger, lesson_id
+from hotstove.core.lesson import ALWAYS, REMEMBERED, TYPED, Lesson, Trigger, lesson_id
 from hotstove.core.lookup import complete_id
 from hotstove.core.storage.store import Store
 
@@ -15,9 +15,10 @@ def facts(store: Store) -> list[Lesson]:
 
 
 def among(lessons: list[Lesson]) -> list[Lesson]:
-    """Oldest first, and the user's own before a team's."""
+    """The user's own, oldest first; then the rules typed in sessions, newest first; then a team's."""
     found = [lesson for lesson in lessons if ALWAYS in lesson.tags]
-    return sorted(found, key=lambda lesson: (lesson.source != REMEMBERED, lesson.last_seen))
+    found.sort(key=lambda lesson: -lesson.last_seen if lesson.source == TYPED else lesson.last_seen)
+    return sorted(found, key=lambda lesson: (lesson.source != REMEMBERED, lesson.source != TYPED))
 
 
 def remember(store: Store, text: str, now: float) -> tuple[Lesson, bool]:
@@ -30,7 +31,8 @@ def remember(store: Store, text: str, now: float) -> tuple[Lesson, bool]:
         known = facts(store)
         if same := [each for each in known if fact.id in (each.id, lesson_id(each.text))]:
             return same[0], False
-        if (excess := len(_rendered([*known, fact])) - BLOCK_CHARS) > 0:
+        ahead = [each for each in known if each.source != TYPED]  # A typed rule makes room.
+        if (excess := len(_rendered([*ahead, fact])) - BLOCK_CHARS) > 0:
             raise HotstoveError(
                 f"Remembered facts share {BLOCK_CHARS} characters, and this one needs {excess} more.",
                 "Drop one with `hotstove remember --remove ID`, or give it a trigger with `hotstove add`.",
@@ -46,11 +48,15 @@ def remove(store: Store, id: str, now: float) -> Lesson:
 
 
 def block(lessons: list[Lesson]) -> str:
-    """Whole facts only. All of them fit, unless some came from another store."""
+    return _rendered(shown) if (shown := in_block(lessons)) else ""
+
+
+def in_block(lessons: list[Lesson]) -> list[Lesson]:
+    """Whole facts only. All of them fit, unless some were typed in sessions or came from another store."""
     shown = among(lessons)[:BLOCK_CHARS]
     while shown and len(_rendered(shown)) > BLOCK_CHARS:
         shown.pop()
-    return _rendered(shown) if shown else ""
+    return shown
 
 
 def _rendered(shown: list[Lesson]) -> str:

@@ -19,7 +19,7 @@ from hotstove.core.storage.decisions import Decision
 from hotstove.core.storage.lesson_file import LessonFile, file_owners, read_lesson_file
 from hotstove.core.storage.store import Store
 
-RecordedStatus = Literal["proven", "retired", "risky", "unconfirmed", "cured"]
+RecordedStatus = Literal["proven", "retired", "risky", "unconfirmed", "cured", "replaced"]
 _DOUBTS = ("risky", "unconfirmed")  # A person who accepts or edits a lesson settles these.
 
 
@@ -27,6 +27,7 @@ def set_status(store: Store, id: str, status: RecordedStatus, reason: str | None
     """Record that a status holds, with a sentence that says why; or, with None, that it no longer does.
 
     Each status is recorded apart from the others, so ending a cure does not bring back a retired lesson.
+    For `replaced`, give the newer lesson's id. The older one is retired until that one is forgotten.
     """
     tables.put_status(store, id, status, reason)
 
@@ -65,7 +66,21 @@ def with_status(store: Store, lessons: list[Lesson]) -> list[Lesson]:
     if doubted := [id for id, reasons in recorded.items() if not reasons.keys().isdisjoint(_DOUBTS)]:
         approved = {entry.id for entry in read_lesson_file(store).entries}.intersection(doubted)
         recorded |= {id: {k: v for k, v in recorded[id].items() if k not in _DOUBTS} for id in approved}
-    return [_judged(lesson, recorded.get(lesson.id, {})) for lesson in lessons]
+    judged = [_judged(lesson, recorded.get(lesson.id, {})) for lesson in lessons]
+    newer = {id: reasons["replaced"] for id, reasons in recorded.items() if "replaced" in reasons}
+    gone = forgotten(store) if newer else {}
+    return [_unless_replaced(lesson, newer, gone) for lesson in judged]
+
+
+def _unless_replaced(lesson: Lesson, newer: dict[str, str], gone: dict[str, Decision]) -> Lesson:
+    id, passed = newer.get(lesson.id), {lesson.id}
+    while id in gone and id not in passed:
+        passed.add(id)
+        id = newer.get(id)
+    if not id or id in passed:
+        return lesson
+    reason = f"A newer rule replaced it. `hotstove forget {id}` undoes that."
+    return replace(lesson, status="retired", reason=reason)
 
 
 def silenced(store: Store) -> set[str]:

@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from hotstove.core import editing, repository, tables
+from hotstove.core import editing, extensions, repository, tables
 from hotstove.core.finding import Pattern
 from hotstove.core.lesson import Lesson, Trigger, lesson_id
 from hotstove.core.similarity import alike, terms
@@ -24,7 +24,12 @@ def must_wait(pattern: Pattern, consent: Consent) -> bool:
         return True
     if consent == "blanket":
         return pattern.detector != "cli"
-    return consent == "unread" and detectors.needs_review(pattern.detector)
+    return consent == "unread" and detectors.needs_review(pattern.detector) and not pattern.certain
+
+
+def worth_keeping(pattern: Pattern, consent: Consent) -> bool:
+    """What has nothing to say is kept only for a person who has read it."""
+    return consent == "read" or detectors.says_something(pattern)
 
 
 def keep(store: Store, patterns: list[Pattern], consent: Consent, now: float) -> None:
@@ -39,16 +44,17 @@ def keep(store: Store, patterns: list[Pattern], consent: Consent, now: float) ->
     quoting = [each for each in patterns if each.detector != "cli" and not must_wait(each, consent)]
     with store.lock():
         known = by_origin(repository.all_lessons(store, inactive=True))
-        new = [_lesson(each, confirmed=False) for each in quoting if each.id not in known]
-        editing.add_many(store, new, now)
+        new = [lesson_of(each, confirmed=False) for each in quoting if each.id not in known]
+        added = editing.add_many(store, new, now)
         tables.mark_patterns(store, [each.id for each in quoting], "kept")
+        _tell_features(store, [lesson for lesson, _ in added], now)
 
 
 def accept(store: Store, patterns: list[Pattern], now: float) -> list[Lesson]:
     """A person has approved these, as worded here. Returns their lessons, which are now in lessons.md."""
     if not patterns:
         return []
-    proposed = {each.id: _lesson(each) for each in patterns}  # Any that is unfit raises before a write.
+    proposed = {each.id: lesson_of(each) for each in patterns}  # Any that is unfit raises before a write.
     with store.lock():
         catalogue.keep(store, [each.id for each in patterns if each.detector == "cli"])
         listed = repository.all_lessons(store, inactive=True)
@@ -64,7 +70,13 @@ def accept(store: Store, patterns: list[Pattern], now: float) -> list[Lesson]:
                 confirmed = replace(old, text=text, trigger=trigger, confidence="established")
                 stored[pattern.id] = editing.update(store, confirmed)
         tables.mark_patterns(store, list(stored), "kept")
+        _tell_features(store, list(stored.values()), now)
     return [stored[each.id] for each in patterns]
+
+
+def _tell_features(store: Store, lessons: list[Lesson], now: float) -> None:
+    for feature in extensions.modules("on_keep") if lessons else ():
+        feature.on_keep(store, lessons, now)
 
 
 def undecided(store: Store, patterns: list[Pattern]) -> list[Pattern]:
@@ -99,15 +111,16 @@ def by_origin(listed: list[Lesson]) -> dict[str, Lesson]:
     return {tag.removeprefix(_ORIGIN): lesson for tag, lesson in tags if tag.startswith(_ORIGIN)}
 
 
-def _lesson(pattern: Pattern, confirmed: bool = True) -> Lesson:
+def lesson_of(pattern: Pattern, confirmed: bool = True) -> Lesson:
     return editing.new_lesson(
         pattern.lesson,
         pattern.trigger or Trigger(on=["session-start"]),
         failure=pattern.pattern,
         evidence=pattern.evidence,
-        confidence="established" if confirmed or pattern.cross_session else "tentative",
+        confidence="established" if confirmed or pattern.cross_session or pattern.certain else "tentative",
         source=f"learn:{pattern.detector}",
         score=pattern.score,
         role=pattern.role,
-        tags=[_ORIGIN + pattern.id],
+        tags=[_ORIGIN + pattern.id, *pattern.tags],
+        last_seen=pattern.last_seen * pattern.certain,  # Of two rules, the later one holds.
     )

@@ -16,7 +16,8 @@ A detector of project files is `scan_NAME.py`. Only `learn` imports it, and it d
 It is given each file's text by its path in the project, and also returns what it could not read.
 
 Either may set `NEEDS_REVIEW = True` when its findings are too often wrong to store unseen: under
-`learn --yes` those wait in `review`.
+`learn --yes` those wait in `review`. It may also define `says_something(pattern)`. A pattern for
+which that is false is listed by `learn`, but `--yes` neither stores nor queues it.
 """
 
 from functools import cache
@@ -25,6 +26,7 @@ from types import ModuleType
 from hotstove.base.discovery import load
 from hotstove.base.faults import Isolated
 from hotstove.core import extensions
+from hotstove.core.finding import Pattern
 
 MINER = "cli"  # The name under which the miner's lessons are listed beside the detectors' findings.
 
@@ -43,6 +45,11 @@ def of_files() -> dict[str, ModuleType]:
 
 def needs_review(name: str) -> bool:
     return getattr((of_transcripts() | of_files()).get(name), "NEEDS_REVIEW", False)
+
+
+def says_something(pattern: Pattern) -> bool:
+    test = getattr((of_transcripts() | of_files()).get(pattern.detector), "says_something", None)
+    return not test or bool(test(pattern))
 
 
 @cache

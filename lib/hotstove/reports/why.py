@@ -4,7 +4,7 @@ from msgspec import Struct, field
 
 from hotstove.core import extensions, repository
 from hotstove.core.hook_event import POST_TOOL, HookEvent
-from hotstove.core.lesson import Lesson, Trigger
+from hotstove.core.lesson import ALWAYS, Lesson, Trigger
 from hotstove.core.recall import ranking
 from hotstove.core.recall.compiler import compile_entry, hook_settings, is_allowed
 from hotstove.core.recall.context import AHEAD, FAILURE, MatchContext
@@ -48,12 +48,16 @@ def explain(store: Store, lesson: Lesson) -> Explanation:
     return Explanation(
         lesson=lesson,
         standing=earned if lesson.status == "active" else lesson.status,
-        shown=in_words(lesson.trigger),
+        shown=["when any session opens"] * _opens_unlisted(lesson) + in_words(lesson.trigger),
         examples=examples(store, lesson.id)[-_EXAMPLES:],
         counts=effect.counts(store).get(lesson.id, Counts()),
         deliveries=effect.deliveries(store, lesson.id)[-_DELIVERIES:],
         parts=[each.on_why(store, lesson) for each in extensions.modules("on_why")],
     )
+
+
+def _opens_unlisted(lesson: Lesson) -> bool:
+    return ALWAYS in lesson.tags and "session-start" not in lesson.trigger.on
 
 
 def in_words(trigger: Trigger) -> list[str]:

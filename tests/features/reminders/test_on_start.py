@@ -6,6 +6,7 @@ from hotstove.base.limits import DAY, OPENING_CHARS
 from hotstove.core.hook_event import SESSION_START, HookEvent
 from hotstove.features.reminders.on_start import on_start
 from tests.features.capture import samples
+from tests.support import Transcript
 
 ONE = "hotstove: 1 finding waits for your approval. Run `hotstove review`."
 
@@ -46,6 +47,15 @@ def test_what_was_decided_does_not_wait(told, read, project, cli):
 def test_findings_of_another_kind(told, project, cli):
     samples.denial(project)
     cli("learn", "--all-projects", "--yes")
+    assert told(0) == ONE
+
+
+def test_a_risky_fix_counts_too(told, read, project):
+    for _ in range(2):
+        session = (
+            Transcript(project).prompt("go").bash("git push", "! [rejected] a -> a (non-fast-forward)", 1)
+        )
+        read(session.bash("git push --force", "ok"))
     assert told(0) == ONE
 
 

@@ -100,3 +100,12 @@ def test_a_revert_is_seen_across_stops_and_no_content_is_kept(cli, hook, project
     assert [row["subject"] for row in samples.found(cli, "revert")] == ["app.py"]
     assert cli("review", "--json").json == []
     assert "classified" not in stored_text()
+
+
+def test_only_a_file_that_is_reverted_again_is_queued(cli, project):
+    samples.revert(project).edit("b.py", "y = 1", "y = 2").edit("b.py", "y = 2", "y = 1")
+    outcome = cli("learn", "--yes", "--json").json
+    assert (len(outcome["patterns"]), outcome["stored"], outcome["queued"]) == (2, [], [])
+    samples.revert(project)
+    cli("learn", "--yes")
+    assert [item["subject"] for item in cli("review", "--json").json] == ["app.py"]

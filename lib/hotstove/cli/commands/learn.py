@@ -44,7 +44,7 @@ class LearnResult(msgspec.Struct):
 @click.option(
     "--from", "folder", type=_FOLDER, metavar="DIR", help="Take these transcripts as the project's."
 )
-@click.option("--yes", "-y", is_flag=True, help="Store unasked. Corrections and reverts await `review`.")
+@click.option("--yes", "-y", is_flag=True, help="Store unasked. What is uncertain awaits `review`.")
 @click.option("--accept", multiple=True, metavar="ID", help="Store this row, which a person has read.")
 @click.option("--reword", multiple=True, nargs=2, metavar="ID TEXT", help="As --accept, in these words.")
 @click.option("--echoes", "echoing", is_flag=True, help="Also append what is kept to .rune/echoes/.")
@@ -157,14 +157,15 @@ def _keep(
     outcome: LearnResult,
 ) -> None:
     """`echoing` names the detectors whose lessons go to the echo files."""
-    new = [each for each in chosen if each.state != "kept"]
+    new = [each for each in chosen if each.state != "kept" and accepting.worth_keeping(each, consent)]
     waiting = [each.id for each in new if accepting.must_wait(each, consent)]
     if not dry_run:
         accepting.keep(store, new, consent, now)
         outcome.stored += [each.id for each in new if each.id not in waiting]
         outcome.queued += waiting
     if echoing:
-        accepted = echoes.of_scan(store, echoing, [each for each in chosen if each.id not in waiting])
+        kept = [each for each in chosen if each.id not in waiting and accepting.worth_keeping(each, consent)]
+        accepted = echoes.of_scan(store, echoing, kept)
         gained = echoes.append(store, accepted, now, dry_run)
         outcome.echoes = dict(Counter(outcome.echoes) + Counter(gained))
 

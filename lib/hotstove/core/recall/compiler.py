@@ -16,7 +16,17 @@ from hotstove.base.text import fold, one_line
 from hotstove.core import extensions, remembered, repository
 from hotstove.core.config import Config, is_user_only
 from hotstove.core.hook_event import POST_TOOL, SESSION_START
-from hotstove.core.lesson import ALWAYS, CONFIDENCES, REMEMBERED, Lesson, Match, from_sources
+from hotstove.core.lesson import (
+    ALWAYS,
+    AVOIDS,
+    CONFIDENCES,
+    PREFERS,
+    REMEMBERED,
+    TYPED,
+    Lesson,
+    Match,
+    from_sources,
+)
 from hotstove.core.recall.index_file import INDEXES, Index, index_name
 from hotstove.core.recall.matching import CUE, keys_of
 from hotstove.core.storage.files import StoreFiles
@@ -64,8 +74,14 @@ def hook_settings(store: Store) -> dict[str, Any]:
 
 def compile_index(shown: list[Lesson], header: dict[str, Any], with_forms: Sequence[Lesson] = ()) -> bytes:
     filed: dict[tuple[str, str], list[dict[str, Any]]] = {}
+    in_block, rules = {lesson.id for lesson in remembered.in_block(shown)}, []
     for lesson in shown:
         entry = compile_entry(lesson)
+        if lesson.id in in_block and lesson.source == TYPED:
+            rules.append(entry)
+        elif ALWAYS in lesson.tags and lesson.source == TYPED:
+            # The block is full, so it competes with the other lessons for a line of the opening.
+            filed.setdefault((SESSION_START, keys_of({})[0]), []).append(entry | {"match": {}})
         for on in lesson.trigger.on:
             is_fact = on == SESSION_START and ALWAYS in lesson.tags  # The header has those.
             for key in () if is_fact else dict.fromkeys(_keys(entry, on)):
@@ -78,7 +94,7 @@ def compile_index(shown: list[Lesson], header: dict[str, Any], with_forms: Seque
     for event, keys in offsets.items():
         events[event] = ["".join(sorted({key[0] for key in keys})), len(body)]
         body += msgspec.json.encode(keys) + b"\n"
-    header = header | {"events": events, "forms": len(body)}
+    header = header | {"events": events, "forms": len(body), "rules": rules}
     body += msgspec.json.encode([_failing_form(lesson) for lesson in with_forms]) + b"\n"
     return msgspec.json.encode(header | {"size": len(body)}) + b"\n" + body
 
@@ -94,11 +110,23 @@ def compile_entry(lesson: Lesson) -> dict[str, Any]:
         "score": lesson.score,
         "source": lesson.source,
     }
+    if advice := _advice(lesson):
+        entry["advice"] = advice
     if trigger.returns or trigger.precursors:
         entry |= {"returns": trigger.returns, "precursors": trigger.precursors, "attempts": trigger.attempts}
         entry |= {"weight": lesson.weight, "last_seen": lesson.last_seen}
         entry |= {"taught_by": lesson.evidence[0].ref} if lesson.evidence else {}
     return entry
+
+
+def _advice(lesson: Lesson) -> str:
+    """Its tagged commands, in the words by which a lesson's effect is judged. A rewording can drop one."""
+    return " ".join(
+        f"{lead} `{command}`."
+        for prefix, lead in ((PREFERS, "Use"), (AVOIDS, "Never"))
+        for tag in lesson.tags
+        if tag.startswith(prefix) and fold(command := tag.removeprefix(prefix)) in fold(lesson.text)
+    )
 
 
 def compile_match(match: Match) -> dict[str, Any]:

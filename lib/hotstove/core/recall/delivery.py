@@ -1,9 +1,9 @@
 """Showing lessons to a conversation, and recording that they were shown."""
 
 from hotstove.base.json_lines import JsonObject
-from hotstove.core.hook_event import HookEvent
+from hotstove.core.hook_event import SESSION_START, HookEvent
 from hotstove.core.recall import ranking
-from hotstove.core.recall.context import FAILURE, Entry, MatchContext, MinerRules
+from hotstove.core.recall.context import FAILURE, MATCH, Entry, MatchContext, MinerRules
 from hotstove.core.recall.index_file import Index
 from hotstove.core.storage.files import StoreFiles
 from hotstove.core.storage.session_log import SessionLog
@@ -20,24 +20,32 @@ def deliver(files: StoreFiles, index: Index, event: HookEvent, miner: MinerRules
         (entry, why) for entry in index.candidates(context) if (why := ranking.occasion(entry, context, now))
     ]
     compacted = event.source == "compact"
-    if not (due and event.session) and not compacted:
+    rules = index.rules if event.name == SESSION_START else []  # The block of facts shows these.
+    if not ((due or rules) and event.session) and not compacted:
         return []
     log = SessionLog(files, event.session, TOPIC)
     where = {"agent": event.agent, "time": now}
     with log.lock:
         rows = [where | {"compacted": True}] if compacted else []
-        chosen = ranking.choose(due, context, in_context(log.rows() + rows, event.agent), index.settings, now)
+        shown = in_context(log.rows() + rows, event.agent)
+        chosen = ranking.choose(due, context, shown, index.settings, now)
         while sum([len(entry["text"]) + 1 for entry, _ in chosen]) > _MOST_CHARS:
             chosen.pop()
+        new_rules = [(each, MATCH) for each in rules if all(row.get("lesson") != each["id"] for row in shown)]
         rows += [
             where
             | {"lesson": entry["id"], "occasion": why, "event": event.name, "call": event.call}
-            | ({"text": entry["text"]} if why != FAILURE and "`" in entry["text"] else {})
-            for entry, why in chosen
+            | ({"text": _advice(entry)} if why != FAILURE and "`" in _advice(entry) else {})
+            for entry, why in chosen + new_rules
         ]
         if rows:
             log.append(*rows)
     return [entry for entry, _ in chosen]
+
+
+def _advice(entry: Entry) -> str:
+    """The words by which its effect is judged."""
+    return str(entry.get("advice") or entry["text"])
 
 
 def in_context(rows: list[JsonObject], agent: str) -> list[JsonObject]:

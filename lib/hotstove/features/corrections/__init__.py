@@ -1,1 +1,1 @@
-"""Findings from a person's own instructions and corrections."""
+"""A person's own rules and corrections: those that are certain hold at once, and the rest await review."""

@@ -1,67 +1,53 @@
-"""A person's standing instructions, and what they said when rejecting a call."""
-
-from itertools import pairwise
+"""A person's standing instructions, in a prompt or in what they said when rejecting a call."""
 
 from hotstove.base.fnv import fnv1a
 from hotstove.base.limits import LINE_CHARS
 from hotstove.base.redact import scrub
-from hotstove.base.text import clip, words
+from hotstove.base.text import clip
 from hotstove.core.events import AnyEvent, Call, Prompt
 from hotstove.core.finding import Finding
 from hotstove.core.lesson import Evidence, Trigger
 from hotstove.core.similarity import terms
+from hotstove.features.corrections.language import cued
 
+NAME = "correction"
 NEEDS_REVIEW = True
-# A prompt with none of these holds no rule, and spares Stop the compiling of patterns.
-_CUE_WORDS = (
-    "always|never|ever|don|dont|do not|shouldn|not allowed|use|uses|using|prefer|rather|stop|quit|avoid|no"
-    "|nope|remember|in mind|future|going forward|moving forward|now on|here on|next time|rule|convention"
-    "|in general|policy|every|each|whenever|any time|before|after|when you|when we|when writing|when adding"
-    "|when editing|must|told you|not in|not with|better not|instead|this repo|this project|this codebase"
-    "|only|we squash|we deploy|should not"
-)
-_CUES = frozenset(_CUE_WORDS.split("|"))
 
 
 def detect(events: list[AnyEvent], memo: bytes | None) -> tuple[list[Finding], object]:
     findings = []
     for event in events:
-        if isinstance(event, Prompt) and event.human and _has_a_cue(event.text):
-            from hotstove.features.corrections.instructions import instructions
-
-            findings += [_finding(event, "Correction", *each) for each in instructions(event.text)]
+        if isinstance(event, Prompt) and event.human:
+            findings += _found(event, event.text)
         elif isinstance(event, Call) and event.status == "rejected" and event.feedback:
-            findings += _from_feedback(event)
+            findings += _found(event, event.feedback)
     return findings, None
 
 
-def _has_a_cue(text: str) -> bool:
-    said = words(text.lower())
-    return not _CUES.isdisjoint([*said, *map(" ".join, pairwise(said))])
+def _found(event: Prompt | Call, text: str) -> list[Finding]:
+    """A text without a cue holds no rule, and spares Stop the compiling of patterns."""
+    if not cued(text):
+        return []
+    from hotstove.features.corrections.instructions import instructions
+
+    # What is said of a plan or a question is mostly about that task, so it is held to a prompt's test.
+    found = instructions(text, correcting=isinstance(event, Call) and event.kind != "other")
+    return [
+        _finding(event, each.text, each.score, {"general": each.general, "marked": each.marked})
+        for each in found
+    ]
 
 
-def _from_feedback(call: Call) -> list[Finding]:
-    """What is said of a plan or a question is mostly about that task, so it is held to a prompt's test."""
-    from hotstove.common.trigger_guess import command_shape
-    from hotstove.features.corrections.instructions import instructions, objection
-
-    found = instructions(call.feedback, correcting=call.kind != "other")
-    if not found and call.kind != "other" and (text := objection(call.feedback)):
-        shape = command_shape(call.command)
-        found = [(f"Before {f'running `{shape}`' if shape else f'using {call.tool}'}: {text}", 0.5)]
-    return [_finding(call, "Rejection", *each) for each in found]
-
-
-def _finding(event: Prompt | Call, kind: str, text: str, score: float) -> Finding:
+def _finding(event: Prompt | Call, text: str, score: float, detail: dict[str, bool]) -> Finding:
     line = clip(scrub(text), LINE_CHARS)
     # The order of terms stays, or "pnpm not npm" would be one pattern with "npm not pnpm".
     key = " ".join(term for word in line.split() for term in sorted(terms(word)))
     negated = line.lower().startswith(("never", "do not", "don"))
     return Finding(
-        detector="correction",
+        detector=NAME,
         id=fnv1a(f"{event.id} {line}"),
         key=fnv1a(f"{negated} {key}"),
-        type=kind,
+        type="Rejection" if isinstance(event, Call) else "Correction",
         subject=event.tool if isinstance(event, Call) else "prompt",
         pattern=line,
         lesson=line,
@@ -70,4 +56,5 @@ def _finding(event: Prompt | Call, kind: str, text: str, score: float) -> Findin
         score=score,
         session=event.session,
         time=event.time,
+        detail=detail | {"by_hand": isinstance(event, Call) or event.by_hand},
     )

@@ -1,92 +1,173 @@
-"""Picking standing instructions out of what a person typed, in English.
+"""Picking standing instructions out of what a person typed.
 
-A keyword says little: "no" mostly reports a bug, and "don't" mostly scopes the task at hand. So a
-clause counts only if it is shaped as a rule and leans on nothing around it. Courtesies are taken off
-first, which leaves few shapes: "could you please stop adding X?" is "stop adding X".
+A marker alone proves little: "always" also reports a bug and specifies a program. So a rule is `marked`,
+and may hold without review, only if it is an order about the way of working, or a fact to remember.
 """
 
 import re
 
-from hotstove.base.text import words
-from hotstove.features.corrections import phrases
+from msgspec import Struct
+
+from hotstove.base.limits import LINE_CHARS
+from hotstove.base.text import is_unspaced, words
+from hotstove.features.corrections import english
+from hotstove.features.corrections.language import Language, cued, has, likely, without, without_courtesy
+from hotstove.features.corrections.named import commands_in, paths_in
+from hotstove.features.corrections.stance import stance_of
 from hotstove.features.corrections.typed import sentences
 
-_CLAUSE_CHARS = 240
+_SENTENCE_CHARS = 240
+_SENTENCES = 30
 _PER_PROMPT = 5
-_OPENING = (
-    rf"(?:(?:{phrases.COURTESY}|(?P<lasting>{phrases.LASTING})|(?P<reminder>{phrases.REMINDER}))"
-    r"(?![\w'])[\s,.:;!—–-]*)+"
-)
+_CHAT_SENTENCES = 6  # What has more is a brief for one task.
+CERTAIN, _LIKELY, _DOUBTFUL = 0.9, 0.7, 0.55
+_QUOTATION = r"\"[^\"]*\"|“[^“”]*”|«[^«»]*»|„[^„“]*“|「[^「」]*」|『[^『』]*』"
+_PUNCTUATION = " ,.:;!?，、。：！？—–"
 
 
-def instructions(text: str, correcting: bool = False) -> list[tuple[str, float]]:
-    """Each standing instruction, worded as a lesson, with its score."""
-    own, found = sentences(text), []
-    # Among other sentences, a prohibition that gives no reason only scopes the task.
-    alone = sum(not re.match(phrases.PLEASANTRY, sentence.lower()) for sentence in own) <= 1
-    for sentence in own:
-        lowered = sentence.lower()
-        correcting = correcting or bool(re.search(phrases.CORRECTING, lowered))
-        if re.search(phrases.ONE_OFF, lowered) or (
-            "?" in lowered and not re.search(phrases.REQUEST, lowered)
-        ):
+class Instruction(Struct):
+    text: str
+    score: float
+    language: Language
+    general: bool  # It is not about one task, so it may hold without review if it is said again.
+    marked: bool  # It is general, and says that it lasts.
+
+
+def instructions(text: str, correcting: bool = False) -> list[Instruction]:
+    """`correcting` says that the text answers something that the agent tried."""
+    said = ["No."] * correcting + _with_bare_markers_attached(sentences(text)[:_SENTENCES])
+    found: list[Instruction] = []
+    previous = None
+    for at, sentence in enumerate(said):
+        if found and has(found[-1].language.retraction, sentence):
+            found.clear()
+        rule = _read(at, said) if len(sentence) <= _SENTENCE_CHARS else None
+        if at and (whole := _joined(previous, said[at - 1], rule, sentence)):
+            found[len(found) - bool(previous) :], previous = [whole], None
             continue
-        rule, score = _judge(sentence, correcting, alone)
-        lead, *rest = re.split(f"(?i){phrases.NEXT_CLAUSE}", sentence, maxsplit=1)
-        if rest and not score and not lowered.startswith(("if ", "when ", "unless ", "on ", "in ", "for ")):
-            rule, score = _judge(
-                rest[0], correcting, alone and bool(re.match(phrases.PLEASANTRY, lead.lower()))
-            )
-        if score:
-            is_prose = rule.partition(" ")[0].replace("'", "").isalpha()
-            found.append(((rule[0].upper() + rule[1:] if is_prose else rule) + ".", score))
+        found += [rule] if rule else []
+        previous = rule
     return found[:_PER_PROMPT]
 
 
-def objection(text: str) -> str:
-    """The reason given for a rejection, unless it only asks something or puts the call off."""
-    said = " ".join(sentences(text))
-    fleeting = re.search(rf"{phrases.ONE_OFF}|[?？]|^(?:wait|hold on|let me|i'?ll|skip)\b", said.lower())
-    return said if len(words(said)) >= 3 and len(said) <= _CLAUSE_CHARS and not fleeting else ""
+def _with_bare_markers_attached(said: list[str]) -> list[str]:
+    """ "Remember this." is about the sentence after it or, at the end, about the one before it."""
+    for at, sentence in enumerate(said if len(said) > 1 else ()):
+        for language in _cued(sentence):
+            bare = without_courtesy(language, sentence)
+            if bare and not has("[?？]", bare) and not without(language.remember, bare, ""):
+                fact = at + 1 if at + 1 < len(said) else at - 1
+                start, end = min(at, fact), max(at, fact) + 1
+                return [*said[:start], f"{bare.rstrip(_PUNCTUATION)}: {said[fact]}", *said[end:]]
+    return said
 
 
-def _judge(clause: str, correcting: bool, alone: bool) -> tuple[str, float]:
-    """The clause as a plain order, and its score."""
-    opening = re.match(_OPENING, clause.lower())
-    rule = clause[opening.end() if opening else 0 :].rstrip(".!?; ")
-    negation = re.match(f"(?:{phrases.NEGATION}) ", rule.lower())
-    if negation and (opening or not negation[0].startswith(("not", "didn"))):
-        rule, alone = "do not " + rule[negation.end() :], alone or "better" in negation[0]
-    elif correcting and re.fullmatch(r"(?!it|that|still)[\w.`-]+,? not [\w.`-]+(?<!ing)", rule):
-        rule = f"use {rule}"
-    if len(rule.split()) < 2 or len(rule) > _CLAUSE_CHARS:
+def _cued(sentence: str) -> list[Language]:
+    return cued(sentence, likely(sentence))
+
+
+def _read(at: int, said: list[str]) -> Instruction | None:
+    for language in _cued(said[at]):
+        if rule := _fact(said[at], language) or _order(at, said, language):
+            return rule
+    return None
+
+
+def _fact(sentence: str, language: Language) -> Instruction | None:
+    bare = without_courtesy(language, sentence)
+    if not has(language.remember, bare):
+        return None
+    fact = without_courtesy(language, without(language.lasting, without(language.remember, bare, ""), ""))
+    if len(words(fact)) < 2 or has("[?？¿]", sentence):
+        return None
+    if has(language.fleeting, fact) or (language is english.ENGLISH and english.leans(fact)):
+        is_dictated = has("[:：]", bare.partition(fact)[0])
+        return Instruction(_worded(fact), _DOUBTFUL, language, False, False) if is_dictated else None
+    return Instruction(_worded(fact), CERTAIN, language, True, True)
+
+
+def _order(at: int, said: list[str], language: Language) -> Instruction | None:
+    sentence = said[at]
+    own_words = _own_words(sentence, language)
+    lasts = has(language.lasting, own_words)
+    if language is english.ENGLISH:
+        rule, score = english.rule_in(sentence, said)
+    else:
+        rule, score = _plain_order(sentence, language, lasts)
+    if not score:
+        return None
+    rule = without(language.lasting, rule, "")
+    if has(language.fleeting, own_words) and not lasts:
+        return None
+    of_work = has(language.work, rule) or has(language.ours, rule) or bool(commands_in(rule))
+    if has(language.product, rule) and not of_work:
+        general = marked = False
+        score = _DOUBTFUL * (lasts and has(language.order, rule))
+    elif lasts:
+        general = marked = (of_work or has(language.order, rule)) and not has(language.fleeting, own_words)
+    else:
+        general = _outlasts_the_task(rule, at, said, language)
+        insists = score > _DOUBTFUL and has(language.always, _own_words(rule, language))
+        marked = general and insists and (of_work or has(language.choice, rule) or bool(paths_in(rule)))
+    score = CERTAIN if marked else score
+    return Instruction(_worded(rule), score, language, general, marked) if score else None
+
+
+def _own_words(sentence: str, language: Language) -> str:
+    """Without what it quotes, and without its reason, which may well tell of the past."""
+    return without(language.reason, without(_QUOTATION, sentence), "")
+
+
+def _plain_order(sentence: str, language: Language, lasts: bool) -> tuple[str, float]:
+    rule = without_courtesy(language, sentence)
+    rule = without_courtesy(language, without(language.lasting, rule, "").lstrip(_PUNCTUATION))
+    own_words = _own_words(rule, language)
+    if has("[?？¿]", sentence) or not has(language.order, own_words):
         return rule, 0.0
-    return rule, _score(rule.lower(), opening, correcting, alone)
+    if lasts or has(language.always, own_words):
+        return rule, _LIKELY
+    return rule, _LIKELY * (has(language.choice, own_words) and bool(stance_of(rule).unwanted))
 
 
-def _score(clause: str, opening: re.Match[str] | None, correcting: bool, alone: bool) -> float:
-    rule, *reason = re.split(phrases.BECAUSE, clause, maxsplit=1)
-    said = set(words(rule))
-    shapes = [(form, score) for cues, form, score in phrases.RULES if not said.isdisjoint(cues.split())]
-    score = next((score for form, score in shapes if re.match(form, rule)), 0.0)
-    if _says_it_lasts(rule, bool(opening and opening["lasting"])):
-        score = 0.8
-    bare = re.sub(phrases.NOT_LEANING, "", rule).strip()
-    if score >= 0.75:  # Only its object has to be plain, which in "never do that" it is not.
-        return 0.0 if re.match(phrases.LEANING_OBJECT, bare) else score
-    if re.search(phrases.LEANING, bare.partition(", ")[0]):
-        return 0.0
-    if score:
-        return round(score + 0.05 * correcting, 2)
-    if correcting and re.match(phrases.REPLACEMENT, rule):
-        return 0.6
-    if len(said) > 3 and opening and opening["reminder"]:
-        return 0.6
-    general = alone or correcting or reason or re.search(phrases.HABIT, rule)
-    scoping = len(rule.partition(", ")[0].split()) < 3 or re.search(r"[,;] (?:just|only) (?!on\b)", rule)
-    return 0.55 if general and not scoping and re.match(phrases.PROHIBITION, rule) else 0.0
+def _outlasts_the_task(rule: str, at: int, said: list[str], language: Language) -> bool:
+    """After "write a script", even "never push" may be what that script must do."""
+    if has(language.ours, rule):
+        return True
+    if len(said) > _CHAT_SENTENCES or has(language.product, rule) or english.scopes_a_task(rule):
+        return False
+    follows_a_task = any(has(language.task, without_courtesy(language, each)) for each in said[: at + 1])
+    return not follows_a_task or bool(commands_in(rule))
 
 
-def _says_it_lasts(rule: str, opened_so: bool) -> bool:
-    marked = opened_so or rule.endswith((" from now on", " going forward"))
-    return marked and not re.match(r"(?:i|it|we (?:might|may|could|can|will)|\w+ing)\b", rule)
+def _joined(
+    first: Instruction | None, first_said: str, second: Instruction | None, second_said: str
+) -> Instruction | None:
+    """One rule from two sentences, as in "Stop doing X. Use Y instead."."""
+    if not (known := first or second):
+        return None
+    language = known.language
+    halves = [
+        rule.text if rule else _worded(without_courtesy(language, sentence))
+        for rule, sentence in ((first, first_said), (second, second_said))
+    ]
+    if any(has(f"[?？]|{language.fleeting}", each) for each in (first_said, second_said)):
+        return None
+    one, other = map(stance_of, halves)
+    rules_out = bool(one.unwanted) and not one.wanted and (bool(first) or has(language.order, halves[0]))
+    replaces = has(language.instead, second_said) or (
+        has(language.choice, halves[0]) and has(language.choice, halves[1]) and not other.unwanted
+    )
+    text = ("" if is_unspaced(halves[0][-1:] or " ") else " ").join(halves)
+    if not ((rules_out and replaces) or other.completes(one)) or len(text) > LINE_CHARS:
+        return None
+    both = [each for each in (first, second) if each]
+    general, marked = any(each.general for each in both), any(each.marked for each in both)
+    return Instruction(text, max(each.score for each in both), language, general, marked)
+
+
+def _worded(rule: str) -> str:
+    rule = re.sub(r"^[\s,:，、：]+|[\s,.;!?，、。！？]+$", "", rule)
+    first = rule.partition(" ")[0]
+    is_prose = first.replace("'", "").isalpha() and not commands_in(first)
+    ending = "。" if any("ぁ" <= char <= "鿿" for char in rule) else "."
+    return (rule[:1].upper() + rule[1:] if is_prose and not any(map(is_unspaced, rule)) else rule) + ending

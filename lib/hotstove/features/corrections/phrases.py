@@ -1,12 +1,12 @@
-"""How English says a rule, as patterns over lower-case text."""
+"""How English says a rule, with or without a marker, as patterns over lower-case text."""
 
 _DONT = r"(?:do not|don'?t)"
 # Any word may be a verb, but for those with which a report begins: "never got", "always fails".
 _VERB = (
     r"(?!\w+(?<!e)ed\b|\w+[^s\W]s\b|\w{3,}ing\b|(?:the|an?|on|in|at|with|when|to|so|too|i|it|mind|see|seen"
     r"|saw|been|had|have|heard|got|get|did|was|said|came|went|ran|made|knew|know|thought|found|took|felt|seem"
-    r"|think|true|false|null|empty|red|green|slow|blank|end|same|really|worry|understand|care|bother|like|need|want)\b)"
-    r"[a-z]"
+    r"|think|true|false|null|empty|red|green|slow|blank|end|same|really|worry|understand|care|bother|like"
+    r"|need|want|good|nice|great|best|better|happy|fun|hard|sure)\b)[a-z]"
 )
 # Where nothing else marks a clause as an order, its verb has to.
 _ORDER = (
@@ -42,7 +42,7 @@ RULES = (
     ),
     ("when whenever time before after", rf"{_OCCASION}.{{1,80}}(?<! it )(?<! i )\b{_ORDER}", 0.7),
     ("every each whenever time before always", rf"{_ORDER}.*(?:{_EVERY_TIME})", 0.7),
-    ("not never instead rather", rf"(?:use|run) {_BY_NAME}(?:\S+ ){{1,5}}{_OVER} \S", 0.7),
+    ("not never instead rather", rf"(?:use|run) (?!is |was ){_BY_NAME}(?:\S+ ){{1,5}}{_OVER} \S", 0.7),
     ("not never instead rather", rf"(?:{_WE_USE}|we {_ORDER}|we \w+ with ).* {_OVER} \S", 0.7),
     ("instead", rf"use the \S+ instead of {_BY_NAME}|instead of {_BY_NAME}\S+(?: \S+)?,? {_ORDER}", 0.65),
     ("instead", rf"use {_BY_NAME}\S+ instead$", 0.65),
@@ -85,26 +85,16 @@ RULES = (
 PROHIBITION = (
     rf"{_DONT} (?!forget|do\b|stop\b|proceed|continue){_VERB}|(?:stop|quit) (?!working)\w+ing |avoid \w"
 )
+# People say these again and again, and mean one task each time.
+TASK_SCOPE = (
+    rf"{_DONT} (?:[\w-]+ (?:the|an?|any|my) \w+(?: \w+)?|(?:change|commit|edit|make|modify|push|touch|write)"
+    r" (?:code|changes|files|code changes))\W*(?:$|, )"
+)
 REPLACEMENT = rf"(?:use |{_WE_USE}){_BY_NAME}\S+(?: \S+){{0,4}}$|use .* {_OVER} \S+ \S|run .* with `"
 
 # What may open a clause without being part of its rule.
-LASTING = (
-    r"from (?:now|here) on(?:wards?| out)?|(?:going|moving) forward(?! with)|as a (?:general )?rule"
-    r"|by convention|for future reference"
-    rf"|(?:(?:in|for) (?:the )?future|next time|in general)(?=[,:]| {_ORDER})"
-)
-REMINDER = rf"remember(?: to| that|[:,]|(?= we ))|(?:keep|bear) in mind(?: that)?|{_DONT} forget (?:to|that)"
-_INSISTING = (
-    r"i said|(?:i(?:'ve)? (?:already )?(?:told|asked)|how many times .{0,25}) you(?: before)?(?: to)?"
-)
-COURTESY = (
-    r"no+(?=\s*[,.!:;—–-]| (?:no|do|don'?t|use|never|always|we|please|stop)\b)|nope|ok(?:ay)?|yes|yeah|and"
-    r"|also|but|oh|ugh|hey|dude|claude|wait|actually|again|btw|fyi|so|please|pls|just|(?:that'?s )?wrong|note"
-    rf"|stop(?=[,.!])|{_INSISTING}|(?:can|could|would|will) you|i(?: want| need|'d like| would like) you to"
-    r"|i(?:'d| would)? (?:prefer|rather) (?:that |if )?you|(?:make|be) sure (?:to|(?:that )?you)|try to"
-    r"|you(?: should| must| need to| have to|(?:'re| are) supposed to)|we (?:should|must)(?= always| never)"
-    r"|let'?s(?= always| never| stop| not .* any ?more)|(?:it'?s |it is )?important(?: to| that you)?"
-)
+LATER = rf"(?:next time|in general)(?=[,:]| {_ORDER})"
+REMINDER = rf"remember to|(?:keep|bear) in mind(?: that)?|{_DONT} forget (?:to|that)"
 NEGATION = (
     r"not(?: to)?(?= \w+ )|didn'?t|dont|you (?:should|must)n'?t|you(?:'re| are) not (?:allowed|supposed) to"
     r"|.{0,60}?\bit'?s better (?:not|never) to"
@@ -113,12 +103,19 @@ NEGATION = (
 PLEASANTRY = r"(?:\S+ )?(?:thanks|thank you|good|great|nice|ok|okay|perfect|cool|works|fine|no)\W*$"
 CORRECTING = (
     r"^(?:no+|nope|wrong|that'?s (?:wrong|not how))\b(?:\s*[,.!:;—–-]| use| we)"
-    rf"|{_INSISTING}|\byou (?:keep \w+ing|.* again\b)"
+    r"|i said|(?:told|asked) you|how many times|\byou (?:keep \w+ing|.* again\b)"
 )
 REQUEST = (
     r"\b(?:you(?: please)? (?:stop \w+ing|never|avoid|not use|always (?=" + _ORDER + "))|how many times)"
 )
 NEXT_CLAUSE = rf"(?:[,:;]| -| but)(?: and| so| but)? (?=(?:please )?(?:{_DONT}|never|always|we|stop \w+ing) )"
+BINDS_THE_NEXT_CLAUSE = (
+    r"""^(?:if|when|unless|on|in|for) |\b(?:says?|said|wrote|told me|\w+ that \w+s)\b|["“]|(?:^| )'"""
+)
+# What follows any other colon is text to work on, or part of a task.
+OWN_HEADING = (
+    r"\b(?:rules?|orders?|things?|heads up|reminder|note|important|request|preferences?|again|before)$"
+)
 ONE_OFF = (
     r"\b(?:for now|right now|not now|yet|this time|today|tonight|for the moment|yesterday|last week|above"
     r"|below|so far|(?:this|that) (?:one|task|pr|change|case|run|step|phase|branch|commit|fix)|image #)\b"

@@ -3,6 +3,7 @@
 import re
 
 from hotstove.base.text import one_line
+from hotstove.features.corrections.language import has, likely, without, without_courtesy
 
 _TYPED_CHARS = 1500  # What is longer was pasted, or is a plan.
 _QUOTED = r"(?s)```.*?(?:```|\Z)|<([a-z]++[_-][\w-]++)[^<>\n]*+>.*?(?:</\1>|\Z)|\"[^\"\n]{40,}\"|“[^“”]{40,}”"
@@ -11,22 +12,50 @@ _PASTE_BEGINS = (
     r"|\b(?:review(?:er)?s?|comments?|feedback|says?|said|wrote|writes|output|error|log|following|message)"
     r"(?: [^.:]{0,40})?:(?: |$)"
 )
-_OWN_RULES = r"\b(?:rules?|conventions?|preferences?|remember|from now on|going forward)\b[^.\n]{0,30}:\s*\n"
+_ASKS_ABOUT_A_TEXT = (
+    r"\b(?:review|read|check|look at|think|translate|summari[sz]e|proofread|explain|rewrite|improve)\b"
+    r".*\b(?:this|these|below)(?: \w+)?\W*$"
+)
 _BULLET = r"(?m)^ {0,3}(?:[-*+•]|\d+[.)]) "
+_SENTENCE_END = r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)(?<!etc\.) |(?<=[。！？])"
+_RULES_HEADING = r"\b(?:rules?|conventions?|preferences?)\b[^.]{0,30}:$"
 
 
 def sentences(text: str) -> list[str]:
+    """Each line under "Remember:" or "From now on:" begins with those words."""
     text = re.sub(_QUOTED, "\n", text.replace("’", "'"))
     if len(text) > _TYPED_CHARS:
         return []
-    # A list is a task's requirements, or a paste, unless it is announced as rules.
-    text = re.sub(_BULLET, "" if re.search(_OWN_RULES, text.lower()) else "> ", text)
     found: list[str] = []
-    for line in text.splitlines():
+    heading = None
+    for line in filter(str.strip, text.splitlines()):
+        item, listed = re.subn(_BULLET, "", line)
+        # A list is a task's requirements, or a paste, unless it is announced as rules.
         if line.startswith(("\t", "    ")) or line.lstrip().startswith((">", "//")):
             continue
-        for sentence in re.split(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.) ", one_line(line)):
-            if re.search(_PASTE_BEGINS, sentence.lower()):
+        if listed and heading is None:
+            continue
+        own = [each.strip() for each in re.split(_SENTENCE_END, one_line(item)) if each.strip()]
+        for number, sentence in enumerate(own):
+            if sentence.endswith((":", "：")):
+                if (heading := _heading(sentence)) is None:
+                    return found  # What it introduces was pasted.
+            elif re.search(_PASTE_BEGINS, sentence.lower()):
                 return found
-            found += [sentence] if sentence else []
+            else:
+                found.append(f"{heading} {sentence}" if heading and not number else sentence)
+        if has(_ASKS_ABOUT_A_TEXT, item[-200:]):
+            return found
+        if not (listed or item.rstrip().endswith((":", "："))):
+            heading = None
     return found
+
+
+def _heading(sentence: str) -> str | None:
+    """The words that the lines under it begin with; or None if it announces no rules."""
+    for language in likely(sentence):
+        bare = without_courtesy(language, sentence)
+        if not without(f"{language.remember}|{language.lasting}|[\\s:：]", bare, ""):
+            return bare
+    is_own = has(_RULES_HEADING, sentence) and len(sentence.split()) <= 4 and not has(_PASTE_BEGINS, sentence)
+    return "" if is_own else None

@@ -7,7 +7,7 @@ import msgspec
 from hotstove.base.fnv import fnv1a
 from hotstove.base.text import clip, one_line
 from hotstove.core.events import AnyEvent, Call
-from hotstove.core.finding import Finding
+from hotstove.core.finding import Finding, Pattern
 from hotstove.core.lesson import Evidence, Match, Trigger
 from hotstove.core.working_folders import Root, with_folders
 from hotstove.features.reverts import edit_history
@@ -33,6 +33,11 @@ def detect(events: list[AnyEvent], memo: bytes | None) -> tuple[list[Finding], o
         findings += [finding(file, how, event.session, event.time) for file, how in undone.items() if how]
         del state.edits[: -edit_history.HISTORY_ROWS]
     return findings, state
+
+
+def says_something(pattern: Pattern) -> bool:
+    """One undone edit is mostly an experiment. A file whose edits are undone in several sessions is not."""
+    return pattern.cross_session
 
 
 def finding(file: str, how: str, session: str, time: float) -> Finding:
