@@ -36,7 +36,7 @@ def test_one_line_has_the_commonest_rules_first_and_the_fixing_command(sessions)
     sessions.play(edit("a.py"), ruff("F401", "B006"), edit("a.py"), "ruff check .")
     assert sessions.texts == [
         "Edits to `.py` files have failed this project's checks on: `F401`, `B006`, `E501`. Follow these "
-        "rules as you write, and run `ruff check --fix` before the check."
+        "rules as you write, and run `ruff check --fix <files>` before the check."
     ]
 
 
@@ -54,13 +54,16 @@ def test_a_formatter(sessions):
     sessions.play(edit("a.tsx"), failed, "npx prettier --write a.tsx", "npx prettier --check .")
     assert sessions.play(read("b.ts")).heard == [
         "Edits to `.tsx` files have failed this project's checks on: formatting (`prettier`). Follow these "
-        "rules as you write, and run `npx prettier --write` before the check."
+        "rules as you write, and run `npx prettier --write <files>` before the check."
     ]
 
 
 @pytest.mark.parametrize(
     "steps",
     [
+        [*BROKEN_AND_FIXED[:3], "shellcheck -f gcc bin/b.sh"],
+        [*BROKEN_AND_FIXED[:3], "shellcheck -f gcc --severity=error bin/a.sh"],
+        [*BROKEN_AND_FIXED[:2], edit(".shellcheckrc"), SHELLCHECK[0]],
         [edit("bin/other.sh"), SHELLCHECK, edit("bin/a.sh"), SHELLCHECK[0]],
         [edit("bin/a.sh"), SHELLCHECK, edit("bin/a.sh"), SHELLCHECK],
         [edit("bin/a.sh"), SHELLCHECK, SHELLCHECK[0]],
@@ -78,7 +81,17 @@ def test_a_formatter(sessions):
             "eslint .",
         ],
     ],
-    ids=["not its edit", "never passed", "passed unchanged", "a type error", "a test", "a warning"],
+    ids=[
+        "other files",
+        "other rules",
+        "another file edited",
+        "not its edit",
+        "never passed",
+        "passed unchanged",
+        "a type error",
+        "a test",
+        "a warning",
+    ],
 )
 def test_what_is_no_check_lesson(sessions, steps):
     sessions.repeat(2, *steps)
@@ -89,3 +102,18 @@ def test_what_is_no_check_lesson(sessions, steps):
 def test_a_failed_check_waits_25_shell_calls(sessions, between, texts):
     sessions.play(*BROKEN_AND_FIXED[:3], *["ls"] * between, SHELLCHECK[0])
     assert sessions.texts == texts
+
+
+def test_a_formatter_is_not_offered_for_a_lint_rule_and_the_folder_is_named(sessions):
+    command, output, code = ruff("F401")
+    sessions.play(
+        edit("api/a.py"),
+        (f"cd api && {command}", output, code),
+        edit("api/a.py"),
+        "black api",
+        f"cd api && {command}",
+    )
+    assert sessions.texts == [
+        "Edits to `.py` files in `api` have failed this project's checks on: `F401`. Follow these rules as "
+        "you write."
+    ]

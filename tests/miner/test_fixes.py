@@ -223,3 +223,11 @@ def test_a_rule_that_raises_does_not_stop_the_others(store, monkeypatch):
     sessions.play(STAT, PYTHON, "python3 a.py && gh pr diff 71 --name-only")
     assert sessions.texts == [PYTHON_NOTE]
     assert "a bug" in str(faults.read())
+
+
+def test_a_launcher_is_learned_across_subcommands(sessions):
+    for task in ("test", "doc"):
+        sessions.play(
+            (f"stack {task}", "This compiler is too old for the project", 1), f"ghcup run stack {task}"
+        )
+    assert sessions.texts == ["`stack` fails here; use `ghcup run stack`."]

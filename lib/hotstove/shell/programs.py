@@ -76,7 +76,7 @@ def _launcher_length(words: tuple[str, ...]) -> int:
         return _next_operand(words, verb + 1) % len(words)
     if program not in WELL_KNOWN and words[verb] in _LAUNCHING_VERBS and "--" in words[:-1]:
         wrapped = words.index("--") + 1
-        return 0 if words[wrapped].startswith("-") else wrapped  # Flags are passed on to a task.
+        return wrapped if is_name(words[wrapped]) else 0  # Flags and files are passed on to a task.
     # Something that is followed by a well-known tool is a wrapper around it.
     return int(words[1] in WELL_KNOWN and (program not in WELL_KNOWN or words[1] == "pip"))
 

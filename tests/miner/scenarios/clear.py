@@ -3,6 +3,21 @@
 from tests.miner.sessions import missing
 
 CLEAR = {
+    "a BSD flag that the agent replaced with a weaker one": (
+        [("cat -A a.txt", "cat: illegal option -- A", 1), "cat -v a.txt"],
+        "`cat` has no `-A` here; drop it and use `-vet`.",
+    ),
+    "a variable in a flag's place": (
+        [
+            ("git cherry-pick --continue --quiet-edit", "error: unknown option `quiet-edit'", 129),
+            "GIT_EDITOR=true git cherry-pick --continue",
+        ],
+        "`git cherry-pick` has no `--quiet-edit` here; drop it and use `GIT_EDITOR=true`.",
+    ),
+    "a program in a script's place keeps its options": (
+        [("npm run types", 'npm error Missing script: "types"', 1), "npx tsc --noEmit -p web/tsconfig.json"],
+        "`npm run types` is not a script here; use `npx tsc --noEmit -p web/tsconfig.json`.",
+    ),
     "python3": (
         [("python app.py", missing("python"), 127), "python3 app.py"],
         "`python` is not found here; use `python3`.",
@@ -162,7 +177,7 @@ CLEAR = {
             ("cargo build", "error: could not find `Cargo.toml` in `$ROOT`", 101),
             "cd engine && cargo build",
         ],
-        "`cargo build` finds no project at the repo root; run it from `engine`.",
+        "`cargo build` finds no project at the repo root; run it from `engine`, which has one.",
     ),
     "the trunk": (
         [
@@ -283,7 +298,7 @@ CLEAR = {
             ),
             "cargo test -p shop --all-features",
         ],
-        "`cargo test` rejects `full` in `--features` here; drop it.",
+        "`cargo test` rejects `full` in `--features` here; drop it or use another.",
     ),
     "the race detector": (
         [

@@ -4,6 +4,26 @@ from tests.miner.sessions import EDIT, missing
 
 FAILING_TEST = ("pytest", "FAILED tests/test_a.py::test_a - assert 1 == 2\n1 failed in 0.1s", 1)
 ORDINARY = {
+    "one suite of several": [
+        ("codecept run", "FAILURES!\nTests: 9, Failures: 1.", 1),
+        "codecept run --group unit",
+    ],
+    "a dry run": [("shop sync", "Das hat nicht geklappt.", 1), "shop sync --dry-run"],
+    "another output format": [("shop list", "Das hat nicht geklappt.", 1), "shop list --output text"],
+    "only the exit code changed": [
+        ("shop diff --status", "2 files would change", 2),
+        ("shop diff", "2 files would change", 0),
+    ],
+    "a second failure cut off by tail": [
+        ("zig build", "error: bad manifest", 1),
+        ("zig build -Dfast 2>&1 | tail -1", "  ^~~", 0),
+    ],
+    "throttling": [("shop list", "Throttled, slow down", 1), "shop list --depth 1"],
+    "a warm cache": [("bazel build //a", "Command timed out after 2m 0s", 143), "bazel build //a -s"],
+    "a name that is only searched for": [
+        ("cat a/x.toml", "cat: a/x.toml: No such file or directory", 1),
+        "git ls-files | grep x.toml",
+    ],
     "the next command of the same tool": [
         ("npm cache size", 'Unknown command: "size"', 1),
         "ls ~/.npm",

@@ -3,6 +3,25 @@
 from tests.miner.sessions import missing
 
 REPEATED = {
+    "an unknown error behind a pipe": (
+        [
+            ("shop scan 2>&1 | tail", "Unable to hold the index in memory", 0),
+            ("shop scan --heap=2G 2>&1 | tail", "Done", 0),
+        ],
+        "`shop scan` fails here; use `shop scan --heap=2G`.",
+    ),
+    "a wrapper that is not known as one": (
+        [("rspec spec", "Could not load the gems", 1), "rbx with rspec spec"],
+        "`rspec spec` fails here; use `rbx with rspec spec`.",
+    ),
+    "an exported variable": (
+        [("ant jar", "Das hat nicht geklappt.", 1), "export ANT_HOME=/opt/ant && ant jar"],
+        "`ant jar` fails here; use `ANT_HOME=/opt/ant ant jar`.",
+    ),
+    "a bad value for a program that is being written": (
+        [("cargo run -- --as yml", "error: invalid value 'yml' for '--as'", 2), "cargo run -- --as yaml"],
+        "`cargo run` rejects `yml` in `--as` here; use `yaml`.",
+    ),
     "pnpm, with an error that no sign knows": (
         [("npm install", "npm error Cannot read properties of null", 1), "pnpm install"],
         "`npm install` fails here; use `pnpm`.",

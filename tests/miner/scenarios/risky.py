@@ -21,6 +21,10 @@ RISKY = {
     "peer checks off": [("npm install", "npm error ERESOLVE", 1), "npm install --legacy-peer-deps"],
     "a safeguard left out": [("yarn install --immutable", "YN0028: changed", 1), "yarn install"],
     "a mistyped force": [("git push --forse", "error: unknown option `forse'", 129), "git push --force"],
+    "a task left out": [("gradle assemble", "BUILD FAILED", 1), "gradle assemble -x spotless"],
+    "the live database": [("shop seed", "no database", 1), "shop seed --env-file .env.live"],
+    "a package fetched by its name": [("yarn oxlint", 'error Command "oxlint" not found.', 1), "npx oxlint"],
+    "whatever stops a release": [("shop publish", "Heute nicht.", 1), "SHOP_DAY=any shop publish"],
     # The flag says nothing, and the error came from a protection.
     "a certificate": [
         ("shop pull", "x509: certificate signed by unknown authority", 1),

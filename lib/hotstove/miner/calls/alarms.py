@@ -8,6 +8,20 @@ _ALARMS = (
     *("error", "err_", "fatal", "not ", "no ", "unknown ", "unrecogni", "invalid ", "illegal ", "usage: "),
     *("denied", "ignored by", "*** ", "fail", "read-only", "must ", "require", "accepts ", "deprecated"),
     *("replaced by", "selected packages", "constraints exclude", "already ", "404", "can't "),
+    *(
+        "unable ",
+        "exception",
+        "abort",
+        "crash",
+        "panic",
+        "erre",
+        "erro",
+        "fehler",
+        "ошибка",
+        "错误",
+        "エラー",
+        "오류",
+    ),
 )
 # An error that a pipe hid opens or closes the output. With one of these signs, it may be anywhere.
 _EDGE_CHARS = 1000

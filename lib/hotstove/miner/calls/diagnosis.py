@@ -70,8 +70,15 @@ def find_failures(steps: Callable[[], tuple[Action, ...]], result: CallResult) -
         found += _worded(steps, result, [line for line in lines if line not in explained], text)
     if found:
         return list({each.cause: each for each in reversed(found)}.values())[::-1][:_FAILURES]
-    failed = result.failed or (reading.sounds_failed(result.output) and reading.may_hide_a_failure(steps()))
-    return _unexplained(steps(), result) if failed else []
+    if result.failed:
+        return _unexplained(steps(), result)
+    if not (reading.sounds_failed(result.output) and reading.may_hide_a_failure(steps())):
+        return []
+    # It gets the cause that it has with an exit code. But it is only suspected, so it takes a second session.
+    line = reading.error_line(result.output)
+    suspected = list(_worded(steps, result._replace(failed=True), [line], line.lower()))
+    doubted = [each._replace(pattern=each.pattern._replace(clear=False)) for each in suspected]
+    return doubted or _unexplained(steps(), result)
 
 
 def may_be_a_stale_folder(failure: Failure) -> bool:

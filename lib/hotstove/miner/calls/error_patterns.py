@@ -122,7 +122,8 @@ PATTERNS = (
         "401 unauthorized|http 401|bad credentials|http 50|502 bad gateway|503 service|504 gateway|"
         "rate limit|too many requests|temporarily unavailable|try again later|not resolve host|"
         "connection reset|tls handshake timeout|econnreset|etimedout|network is unreachable|"
-        "token has expired|i/o timeout",
+        "token has expired|i/o timeout|throttl|rate exceeded|connection closed|deadline exceeded|"
+        "used by another process|socket hang up|unexpected eof|timed out waiting|request timed out",
     ),
     ErrorPattern(
         IGNORED_PATH, "refuses an ignored path", "are ignored by one of", "path below", programs="git"

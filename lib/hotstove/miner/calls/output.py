@@ -8,15 +8,27 @@ from hotstove.miner.calls.blame import Blame, is_signed_by_shell, speaker
 from hotstove.shell.programs import word_set
 
 _LINE_CHARS = 500
+_LINES = 25
 _TESTS_RAN = (
     r"--- (FAIL|PASS)|=== RUN|test result: |(?m:^FAILED )|\(fail\)|AssertionError|"
-    r"\d (passed|passing|failed|failing)\b|\d (tests?|examples?), \d+ failures?"
+    r"\d (passed|passing|failed|failing)\b|\d (tests?|examples?|assertions), \d+ failures?|"
+    r"(Failures|Failed|Passed): +\d|tests? (completed|failed)"
 )
 _LOCATED = r"[^\s:]{1,200}\.\w+(:\d+[:)]|\(\d+,\d+\): |: error TS)|error\[E\d| {0,8}>? ?\d+ +\| "
 _FAILED = (
     r"(?m)^\W{0,3}(error[:\[]|Error:|ERROR|ERR_|FAIL|fatal:|FATAL|npm (error|ERR)|make: \*\*\*|ELIFECYCLE|"
     r"Traceback|No tests? (files )?found|\w+(Error|Exception): |usage: )|"
     r"\b[1-9]\d* (fail|failed|failures?|errors?)\b|\): error TS"
+)
+# Looser. It makes a step whose exit code was lost a suspect, which only a second session can confirm.
+_SOUNDS_WRONG = (
+    r"(?i)(?<![\w/.-])(\w*(error|exception)|fatal|failed|unable to|could not|couldn't|cannot|can't|aborted|"
+    r"crashed|panic|not found|no [\w ]{1,30} found|invalid\w*|erreur|erro|fehler|ошибка)(?![\w/-]|\.\w)|"
+    r"错误|エラー|오류"
+)
+_NONE_WRONG = (
+    r"(?i)\b(0|no|without) (\w+ )?(errors?|failed|failures?|issues?|problems?|vulnerabilities)( found)?|"
+    r"\b(errors?|failed|failures?|fehler)\W{1,8}0\b"
 )
 # An error says what it is near the start of its line. Prose gets there later.
 _OPENS_AN_ERROR = (
@@ -45,7 +57,8 @@ def error_line(output: str) -> str:
     lines = [line.strip() for line in output.splitlines() if len(line.strip("=-_*#> \t")) > 3]
     said = [line for line in lines if not line.startswith(("> ", "$ ", "===", "---"))]
     telling = (line for line in said if re.search(r"(?i)(error|exception|fatal)\b", line[:50]))
-    return next(telling, said[0] if said else "")[:_LINE_CHARS]
+    likely = (line for line in said[:_LINES] if _sounds_wrong(line))
+    return (next(telling, "") or next(likely, said[0] if said else ""))[:_LINE_CHARS]
 
 
 def is_verdict(output: str) -> bool:
@@ -57,12 +70,26 @@ def is_verdict(output: str) -> bool:
 
 def reports_success(output: str) -> bool:
     """For a step whose errors a filter may have hidden."""
-    passed = re.search(r"(?im)\b[1-9]\d* pass(ed|ing)?\b|^ok\b|\bsuccess", output)
+    passed = re.search(r"(?im)\b[1-9]\d* pass(ed|ing)?\b|^\W*ok\b|\bsucce(ss|eded)|\b0 failures", output)
     return bool(passed) and not re.search(_FAILED, output)
 
 
 def sounds_failed(output: str) -> bool:
-    return bool(re.search(_FAILED, f"{output[:300]}\n{output[-600:]}"))
+    edges = f"{output[:300]}\n{output[-600:]}"
+    is_short = output.count("\n") < _LINES  # In a long output, such words are mostly its subject.
+    return bool(re.search(_FAILED, edges)) or (
+        is_short and _sounds_wrong(edges) and not reports_success(edges.rstrip().rpartition("\n")[2])
+    )
+
+
+def _sounds_wrong(text: str) -> bool:
+    return bool(re.search(_SOUNDS_WRONG, re.sub(_NONE_WRONG, "", text[:1000])))
+
+
+def may_be_cut(command: str, output: str) -> bool:
+    """Whether `head` or `tail` may have dropped some of the output."""
+    counts = re.findall(r"\| *(?:head|tail)\b(?: -n)? ?-?(\d{0,6})", command)
+    return any(output.strip().count("\n") + 1 >= int(count or 10) for count in counts)
 
 
 def may_hide_a_failure(actions: tuple[Action, ...]) -> bool:

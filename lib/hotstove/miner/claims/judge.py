@@ -75,12 +75,15 @@ def judge(
 
 def _with_shared_subject(best: Case, cases: list[Case]) -> Case:
     """A word that only some sessions used was particular to their day."""
-    if best.kind != kinds.UNEXPLAINED or len(best.subject) <= len(best.head):
+    own = {word for word in best.subject[1:] if not all(word in case.subject for case in cases)}
+    if best.kind != kinds.UNEXPLAINED or not own:
         return best
-    last = best.subject[-1]
-    if all(last in case.subject for case in cases):
-        return best
-    return replace(best, subject=best.subject[:-1], form=tuple([mark for mark in best.form if mark != last]))
+
+    def shared(words: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple([word for word in words if word not in own])
+
+    change = replace(best.change, new=shared(best.change.new))
+    return replace(best, subject=shared(best.subject), form=shared(best.form), change=change)
 
 
 def _sessions(cases: list[Case]) -> int:
@@ -93,7 +96,8 @@ def _best_change(cases: list[Case]) -> list[Case]:
     for case in cases:
         change = case.change
         # Which of several subcommands it was first tried on does not matter.
-        same = (change.kind, change.new, change.old if change.kind == "arguments" else ())
+        new = tuple([word.removeprefix("./") for word in change.new if word not in case.head[1:]])
+        same = (change.kind, new, change.old if change.kind == "arguments" else ())
         groups.setdefault(same, []).append(case)
 
     def rank(group: list[Case]) -> tuple[object, ...]:

@@ -40,7 +40,9 @@ def sentence(claim: Claim) -> str:
 def of_checks(cases: list[Case]) -> str:
     """The commonest rules first, as many as fit."""
     rules = [rule for rule, _ in dict.fromkeys((case.word, case.session) for case in reversed(cases))]
-    endings = _listed(_commonest([case.subject[0] for case in cases], 2))
+    endings = _listed(_commonest([case.subject[0] for case in cases], 2)) + " files"
+    if len(folders := {case.folder for case in cases}) == 1 and (folder := folders.pop()):
+        endings += f" in `{folder}`"
     lines = (_checks(cases, endings, _commonest(rules, count)) for count in range(MOST_RULES, 0, -1))
     return next((line for line in lines if len(line) <= LINE_CHARS), _checks([], endings, rules[:1]))
 
@@ -51,7 +53,7 @@ def _checks(cases: list[Case], endings: str, rules: list[str]) -> str:
     named = ", ".join(formatting if rule == FORMATTING else f"`{rule}`" for rule in rules)
     fixer = _listed(_commonest([" ".join(case.change.new) for case in cases if case.word in rules], 1))
     advice = "Follow these rules as you write" + (f", and run {fixer} before the check" if fixer else "")
-    return f"Edits to {endings} files have failed this project's checks on: {named}. {advice}."
+    return f"Edits to {endings} have failed this project's checks on: {named}. {advice}."
 
 
 def _code(words: Iterable[str]) -> str:
@@ -112,7 +114,8 @@ def _remedy(case: Case) -> str:
     if change.kind == "order":
         return f"order its arguments as in {_code((*case.subject, *change.new))}"
     if change.kind == "folder":
-        return f"run it from {_folder(change.new[0])}"
+        may_be_one_of_several = case.kind == kinds.WRONG_DIRECTORY and change.new[0]
+        return f"run it from {_folder(change.new[0])}" + (", which has one" if may_be_one_of_several else "")
     if change.kind == "step":
         when = "first, in the same call" if change.same_call else "first"
         return f"run {_code(change.new)} {when}" + (
@@ -139,9 +142,10 @@ def _other_arguments(case: Case) -> str:
     if not change.new:
         if case.kind == kinds.IGNORED_PATH:
             return "leave it out of `git add`"
-        return (
-            "drop them, and filter the output instead" if case.phrase == kinds.TOO_MANY.phrase else "drop it"
-        )
+        if case.phrase == kinds.TOO_MANY.phrase:
+            return "drop them, and filter the output instead"
+        is_a_value = case.kind == kinds.WRONG_ARGUMENT and case.word and not case.word.startswith("-")
+        return "drop it or use another" if is_a_value else "drop it"
     if not change.old:
         whole = _code((*case.subject, *case.target.split(), *change.new))
         return f"use {whole}" if case.shell else f"pass {_arguments(case, *change.new)}"

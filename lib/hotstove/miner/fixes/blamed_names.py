@@ -20,6 +20,15 @@ from hotstove.shell.commands import program_name
 from hotstove.shell.programs import INTERPRETERS, word_set
 
 _ASK_WHERE = word_set("which type whereis where command Get-Command ls")
+# The flags of macOS and the BSDs that do what one of GNU's does. Agents often settle for less.
+_BSD_FLAGS = {
+    ("cat", "-A"): "-vet",
+    ("cat", "-E"): "-e",
+    ("cat", "-T"): "-t",
+    ("date", "-d"): "-v",
+    ("du", "--max-depth"): "-d",
+    ("stat", "-c"): "-f",
+}
 _INSTALLING = word_set("install add i get")
 
 
@@ -32,6 +41,10 @@ def is_local_program(action: Action) -> bool:
 def flag(retry: Retry) -> Fix | None:
     old, new, word = retry.old, retry.new, retry.word
     still_there = word in marks_of(new)
+    if (same := _BSD_FLAGS.get((old.program, word))) and are_alternatives(old.program, new.program):
+        return (
+            None if still_there and retry.same_tool else Fix(Difference("arguments", (word,), (same,)), True)
+        )
     if old.program != new.program:
         alike = are_alternatives(old.program, new.program) or (
             len(old.head) > 1 and old.head[-1] == new.head[-1]
@@ -62,7 +75,8 @@ def _replacement(retry: Retry) -> tuple[str, ...]:
     )
     same_task = operands(old) <= operands(new) or old.piped or new.piped or share_an_operand(old, new)
     in_its_place = flags[:3] if old.shell and only_change and same_task and retry.at_once else []
-    return tuple(map(_name, similar[:1] or same_value[:1] or in_its_place))
+    variables = retry.variables[:1] if only_change or not flags else ()
+    return tuple(map(_name, similar[:1] or same_value[:1] or in_its_place)) or variables
 
 
 def _name(option: str) -> str:
@@ -122,6 +136,8 @@ def _reached_another_way(retry: Retry) -> Fix | None:
         return retry.other_folder(True)
     if new.target and not old.target:
         return Fix(Difference("arguments", new=tuple(new.target.split(" ", 1))), True)
+    if retry.same_tool and retry.variables and not retry.relaunched:
+        return retry.other_command(False)
     by_another = old.program != new.program and retry.word in (new.program, new.head[-1])
     same_task = retry.same_tool or set(old.head) <= set(new.words) or by_another
     return retry.other_command(True) if same_task and (retry.relaunched or not retry.same_tool) else None

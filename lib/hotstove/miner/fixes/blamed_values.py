@@ -2,9 +2,10 @@
 
 import re
 
-from hotstove.miner.calls.actions import ROOT
+from hotstove.miner.calls.actions import ROOT, Action
 from hotstove.miner.calls.blame import without_host
 from hotstove.miner.calls.forms import PIECE, marks_of
+from hotstove.miner.fixes.blamed_names import is_local_program
 from hotstove.miner.fixes.diff import from_root, word_before
 from hotstove.miner.fixes.records import Difference
 from hotstove.miner.fixes.retry import BACK_TO_THE_ROOT, Fix, Retry
@@ -22,7 +23,7 @@ def _replaced(old: str, new: str | None, clear: bool, option: str = "") -> Fix:
 def path(retry: Retry) -> Fix | None:
     old, new, word = retry.old, retry.new, retry.word
     wrong, is_relative = from_root(old, word), old.shell and not word.startswith((ROOT, "/", "~"))
-    names = [each.rpartition("=")[2] for each in new.argv[1:]]
+    names = [each.rpartition("=")[2] for each in _paths_given(new)]
     reached = [from_root(new, name) for name in names if name and not is_flag(name) and " " not in name]
     if is_relative:
         meant = joined("", word)
@@ -41,6 +42,16 @@ def path(retry: Retry) -> Fix | None:
             # And most paths are guessed only once, so it takes a second session to make one worth a line.
             return None if is_relative and right.endswith("/" + wrong) else _replaced(wrong, right, False)
     return None
+
+
+def _paths_given(action: Action) -> tuple[str, ...]:
+    """Without a name that is being searched for."""
+    words = action.argv[1:]
+    if action.program in ("grep", "rg"):
+        return tuple(word for word in words if not is_flag(word))[1:]
+    if action.program in ("find", "Glob", "Grep"):
+        return words[:1] if action.shell else tuple(word for word in words if word.startswith("--path="))
+    return words
 
 
 def ignored_path(retry: Retry) -> Fix | None:
@@ -73,7 +84,7 @@ def value(retry: Retry) -> Fix | None:
     holder = next((each for each in retry.removed if word in each), "")
     option = holder.partition("=")[0] if is_flag(holder) and holder != word else word_before(old.argv, holder)
     option = option if is_flag(option) and " " not in holder else ""
-    clear = retry.failure.pattern.clear and (retry.at_once or bool(option))
+    clear = retry.failure.pattern.clear and (retry.at_once or bool(option)) and not is_local_program(old)
     if is_flag(word):
         return _replaced(word, None, clear) if operands(old) >= operands(new) else None
     if not holder:

@@ -84,6 +84,8 @@ def _unknown_skill(case: Case, failure: Failure) -> Case | None:
 
 
 def _too_large(case: Case, failure: Failure) -> Case | None:
+    if "--limit" in marks_of(failure.action):
+        return None  # It was already reading a part.
     folder = failure.word.rpartition("/")[0]
     inside, path = folder.startswith(ROOT), shown(failure.word)
     case.folder = shown(folder.removeprefix(ROOT + "/") if inside else program_name(folder))
@@ -115,6 +117,11 @@ def _of_a_change(
     case.works = subjects.working_form(case.change, action, passed)
     if change.kind == "step" and not change.same_call:  # Whatever failed, the cause is that this had not run.
         case.key = f"Remedy setup {' '.join(subjects.without_options(case.change.new)[:4])}"
+    elif failure.kind == kinds.UNEXPLAINED and (
+        change.kind == "folder" or change.new[-len(action.head) :] == action.head
+    ):
+        # How or where a program is run may well matter to all its subcommands.
+        case.key = failure.cause.replace(" ".join(action.head), action.program, 1)
     return case
 
 

@@ -2,29 +2,33 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from msgspec import Struct, field
 
 from hotstove.base.fnv import fnv1a
 from hotstove.base.paths import portable
 from hotstove.miner.calls import error_patterns as kinds
-from hotstove.miner.calls.actions import Action
+from hotstove.miner.calls.actions import OUTSIDE, Action
 from hotstove.miner.calls.attempts import Attempt
 from hotstove.miner.calls.cues import ending_of, file_kind
 from hotstove.miner.check_output import read_violations, reports_failure
 from hotstove.miner.fixes.records import Case, Cost, Difference
-from hotstove.miner.fixes.redaction import HIDDEN, excerpt, shown_words
+from hotstove.miner.fixes.redaction import HIDDEN, excerpt, shown, shown_words
 from hotstove.miner.fixes.safety import risk_of
 from hotstove.miner.fixes.setup_steps import edits_files
-from hotstove.miner.fixes.similarity import do_the_same_job
+from hotstove.miner.fixes.similarity import do_the_same_job, is_flag
 
 FORMATTING = "formatting"
 WAITS = 25  # Shell calls that a failed check waits for a clean run.
 MOST_RULES = 8
 _EDITED_FILES = 100
 _PENDING = 6
+_DIGEST = 6  # Characters.
 _FIXES = r"--fix|--write|-w|--in-place|-a|--autocorrect|--apply|(.*:)?(fix|fmt|format)(:(?!check).*)?"
 _FORMATTERS = r"black|gofmt|gofumpt|goimports|isort|rustfmt"
+_ONLY_FORMATS = rf"{_FORMATTERS}|fmt|format|prettier"
+_CHOOSES_RULES = r"-c|--(config|rc|select|ignore|skip|disable|exclude|no-|new|max-warnings|severity|level).*"
 _ONLY_CHECKS = r"(?i).*(check|diff|dry).*|-l|-d"
 _CHECKERS = (
     r"(?i)lint|check|fmt|format|prettier|ruff|biome|black|clippy|vet|cop\b|bandit|flake|credo|commit|verify|"
@@ -32,20 +36,28 @@ _CHECKERS = (
 )
 
 
+class BrokenRule(NamedTuple):
+    file: str  # A digest of its name, then its ending.
+    rule: str
+    formatter: str = ""  # If the output names it.
+
+
 class PendingCheck(Struct, omit_defaults=True):
     call: str
     time: float
     command: str  # An excerpt.
     steps: list[tuple[str, ...]]  # The head of each step that may be the check.
-    broken: list[tuple[str, str, str]]  # The file ending, the rule, and the formatter if the output names it.
+    flags: list[str]
+    folder: str
+    broken: list[BrokenRule]
     age: int = 0
-    edited: bool = False
+    edited: list[str] = []  # The files that were edited since.
     fixer: tuple[str, ...] = ()
     cost: Cost = field(default_factory=Cost)
 
 
 class CheckState(Struct, omit_defaults=True):
-    edited: list[str] = []  # A digest of each file's name, then its ending.
+    edited: list[str] = []  # As `BrokenRule.file`.
     pending: list[PendingCheck] = []
 
 
@@ -55,87 +67,110 @@ def follow(state: CheckState, attempt: Attempt) -> Iterator[tuple[PendingCheck, 
         names = [_name(path) for path in call.paths]
         state.edited = [*[each for each in state.edited if each not in names], *names][-_EDITED_FILES:]
         for pending in state.pending:
-            pending.edited = True
+            _note_edits(pending, names)
     if not (call.command and state.edited):
         return
-    checking = [
-        each
-        for each in attempt.actions
-        if each.acts and not each.piped and re.search(_CHECKERS, " ".join(each.head))
-    ]
+    checking = [each for each in attempt.actions if _may_check(each)]
     broken = _broken(state, attempt) if checking or attempt.failures else []
-    fixer = next((words for each in attempt.actions if (words := _fixer(each))), ())
+    clean = not broken and call.status == "ok"
     for pending in list(state.pending):
         pending.age += 1
-        pending.fixer = pending.fixer or fixer
-        pending.edited = pending.edited or any(map(edits_files, attempt.actions))
-        again = [
-            each
-            for each in attempt.actions
-            if each.head in pending.steps or (each in checking and _is_like(each, pending))
-        ]
-        clean = not broken and reports_failure(call.output) is not True and call.status == "ok"
-        if again and clean:
+        _note_steps(pending, attempt.actions)
+        if clean and _runs_again(pending, attempt.actions) and reports_failure(call.output) is not True:
             state.pending.remove(pending)
-            if pending.edited or pending.fixer:
-                yield from ((pending, case) for case in _cases(pending, attempt, again[0]))
+            yield from ((pending, case) for case in _cases(pending, attempt))
         elif pending.age >= WAITS:
             state.pending.remove(pending)
-    if broken:
-        steps = [shown_words(each.head) for each in checking or [each.action for each in attempt.failures]]
-        state.pending = [
-            *state.pending,
-            PendingCheck(call.id, call.time, excerpt(call.command), steps[:6], broken),
-        ][-_PENDING:]
+    if broken and (steps := (checking or [each.action for each in attempt.failures])[:6]):
+        heads, flags = (
+            [shown_words(each.head) for each in steps],
+            [flag for each in steps for flag in _flags(each)],
+        )
+        folder = "" if steps[0].folder in ("", OUTSIDE) else shown(steps[0].folder)
+        failed = PendingCheck(call.id, call.time, excerpt(call.command), heads, flags, folder, broken)
+        state.pending = [*state.pending, failed][-_PENDING:]
+
+
+def _may_check(action: Action) -> bool:
+    is_git_plumbing = action.program == "git" and action.head[-1] != "commit"
+    named = re.search(_CHECKERS, " ".join(action.head))
+    return bool(named) and action.acts and not action.piped and not is_git_plumbing
+
+
+def _note_edits(pending: PendingCheck, files: list[str]) -> None:
+    pending.edited = list({each.file for each in pending.broken} & {*pending.edited, *files})
+
+
+def _note_steps(pending: PendingCheck, actions: tuple[Action, ...]) -> None:
+    for action in actions:
+        if fixer := _fixer(action):
+            pending.fixer = pending.fixer or fixer
+        elif edits_files(action):  # Which files, it does not tell.
+            _note_edits(pending, [each.file for each in pending.broken])
+
+
+def _runs_again(pending: PendingCheck, actions: tuple[Action, ...]) -> bool:
+    """On the same files, and with the same rules."""
+    for action in actions:
+        is_alike = _may_check(action) and any(
+            do_the_same_job(action, Action(step, step)) for step in pending.steps
+        )
+        if action.head in pending.steps or is_alike or _fixer(action):
+            files = {_name(word) for word in action.arguments if not is_flag(word) and ending_of(word)}
+            has_the_files = not files or any(each.file in files for each in pending.broken)
+            new_flags = [flag for flag in _flags(action) if flag not in pending.flags]
+            if has_the_files and not any(re.fullmatch(_CHOOSES_RULES, flag) for flag in new_flags):
+                return True
+    return False
+
+
+def _flags(action: Action) -> list[str]:
+    return [shown(word.partition("=")[0]) for word in action.arguments if is_flag(word)]
 
 
 def _name(path: str) -> str:
     name = portable(path).replace("\\", "/").rpartition("/")[2]
-    return fnv1a(name)[-6:] + ending_of(name)
+    return fnv1a(name)[-_DIGEST:] + ending_of(name)
 
 
-def _broken(state: CheckState, attempt: Attempt) -> list[tuple[str, str, str]]:
+def _broken(state: CheckState, attempt: Attempt) -> list[BrokenRule]:
     call = attempt.call
     if call.status != "failed" and reports_failure(call.output) is False and not attempt.failures:
         return []
+    # Cut output may have lost the file's name. If the latest edits are of one kind, they stand for it.
+    is_one_kind = len({file_kind(name[_DIGEST:]) for name in state.edited[-3:]}) == 1
     found = []
     for each in read_violations(call.command, call.output):
-        # Output that was cut may have lost the file's name. The file last edited then stands for it.
-        name = _name(each.path) if each.path else state.edited[-1] if each.kind == "format" else ""
-        if name in state.edited and name[6:]:
+        is_format = each.kind == "format"
+        name = _name(each.path) if each.path else state.edited[-1] * (is_format and is_one_kind)
+        if name in state.edited and name[_DIGEST:]:
             found.append(
-                (
-                    name[6:],
-                    each.rule if each.kind == "lint" else FORMATTING,
-                    each.tool * (each.kind == "format"),
-                )
+                BrokenRule(name, FORMATTING, each.tool) if is_format else BrokenRule(name, each.rule)
             )
     return list(dict.fromkeys(found))[: 2 * MOST_RULES]
 
 
 def _fixer(action: Action) -> tuple[str, ...]:
     """A command that rewrites files to satisfy a check, without the files of the day."""
-    flags = [word for word in action.arguments if re.fullmatch(_FIXES, word) and word.startswith("-")]
-    named = re.fullmatch(_FIXES, action.head[-1]) or re.fullmatch(_FORMATTERS, action.program)
-    checks = any(re.fullmatch(_ONLY_CHECKS, word) for word in action.arguments if word.startswith("-"))
-    if not (
-        (flags and re.search(_CHECKERS, " ".join(action.head)) and action.program != "git")
-        or (named and not checks)
-    ):
+    flags = [word for word in action.arguments if is_flag(word)]
+    fixing = [word for word in flags if re.fullmatch(_FIXES, word)][:1]
+    is_formatter = re.fullmatch(_FIXES, action.head[-1]) or re.fullmatch(_FORMATTERS, action.program)
+    only_checks = any(re.fullmatch(_ONLY_CHECKS, word) for word in flags)
+    if action.program == "git" or not ((fixing and _may_check(action)) or (is_formatter and not only_checks)):
         return ()
-    words = shown_words(
-        (*action.launcher, *action.head, *["--"] * ("--" in action.argv and bool(flags)), *flags[:1])
-    )
+    separator = ["--"] if fixing and "--" in action.argv else []
+    files = ["<files>"] if any(not is_flag(word) for word in action.arguments) else []
+    words = shown_words((*action.launcher, *action.head, *separator, *fixing, *files))
     return () if HIDDEN in words or risk_of(Difference("command", new=words), (), words, False) else words
 
 
-def _is_like(action: Action, pending: PendingCheck) -> bool:
-    return bool(_fixer(action)) or any(do_the_same_job(action, Action(step, step)) for step in pending.steps)
-
-
-def _cases(pending: PendingCheck, attempt: Attempt, check: Action) -> Iterator[Case]:
-    for ending, rule, tool in pending.broken:
-        key = f"{kinds.FAILED_CHECK} {file_kind(ending)}"
+def _cases(pending: PendingCheck, attempt: Attempt) -> Iterator[Case]:
+    only_formats = bool(re.search(_ONLY_FORMATS, " ".join(pending.fixer)))
+    for file, rule, formatter in pending.broken:
+        fixer = pending.fixer if rule == FORMATTING or not (only_formats or file in pending.edited) else ()
+        if not (fixer or file in pending.edited):
+            continue
+        key = f"{kinds.FAILED_CHECK} {file_kind(file[_DIGEST:])}"
         yield Case(
             call=pending.call,
             fix_call=attempt.call.id,
@@ -145,11 +180,12 @@ def _cases(pending: PendingCheck, attempt: Attempt, check: Action) -> Iterator[C
             kind=kinds.FAILED_CHECK,
             cause=f"{key} {rule}",
             key=key,
-            subject=(ending,),
+            subject=(file[_DIGEST:],),
             word=rule,
-            phrase=tool,
-            head=shown_words(check.head),
-            change=Difference("advice", new=pending.fixer),
+            phrase=formatter,
+            head=pending.steps[0],
+            folder="" if pending.folder == HIDDEN else pending.folder,
+            change=Difference("advice", new=fixer),
             clear=True,
             failed=pending.command,
             corrected=excerpt(attempt.call.command),

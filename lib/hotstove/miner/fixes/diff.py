@@ -11,7 +11,8 @@ from hotstove.shell.commands import joined, program_name
 
 # These change how much is printed, not whether a step passes.
 _COSMETIC = re.compile(
-    r"-(q+|v+|-quiet|-verbose|-silent|-debug|-(no-)?colou?r|-no-header|-reporter|-tb)(=.*)?|"
+    r"-(q+|v+|-quiet|-verbose|-silent|-debug|-info|-stacktrace|-trace|-(no-)?colou?r|-no-?(header|logo)|"
+    r"-(no-)?progress|-reporter|-tb|-[\w-]*logs?(-level)?|-verbosity)(=.*)?|"
     r"\w*(LOG|DEBUG|BACKTRACE|COLOR|VERBOSE)\w*=.*"
 )
 
@@ -21,7 +22,9 @@ class StepDiff:
         # Where the launcher was at fault, it is the tool on both sides.
         same_start = new.launcher and not old.launcher and program_name(new.words[0]) == old.program
         self.old = old
-        self.new = new.as_launcher() if same_start and old.argv[1:2] == new.words[1:2] else new
+        self.new = (
+            new.as_launcher() if same_start and old.argv[1:2] == new.words[1:2] else _unwrapped(old, new)
+        )
 
     @cached_property
     def all_added(self) -> tuple[str, ...]:
@@ -63,6 +66,14 @@ class StepDiff:
     def reordered(self) -> bool:
         old, new = self.old.arguments, self.new.arguments
         return old != new and sorted(old) == sorted(word for word in new if word != "--" or word in old)
+
+
+def _unwrapped(old: Action, new: Action) -> Action:
+    """Whatever stands before the whole of the failed step is a launcher, known or not."""
+    size = len(old.words)
+    if len(new.argv) <= size or new.argv[-size:] != old.words or size < 2 or not new.acts:
+        return new
+    return new._replace(launcher=new.words[: -len(old.argv)], argv=old.argv, head=old.head)
 
 
 def is_unchanged(failed: Action, passed: Action) -> bool:

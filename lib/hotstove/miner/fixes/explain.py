@@ -26,10 +26,15 @@ from hotstove.shell.programs import INTERPRETERS, VIEWERS, word_set
 
 # With these, a failing test may pass for a reason that lasts. With other flags it was flaky, or was left out.
 _HOW_TESTS_RUN = (
-    r"(?i)--?(\S*(thread|jobs|parallel|worker|band|serial|timeout|memory|concurrency|tags|features|config|env|cov)"
+    r"(?i)--?(\S*(thread|jobs|parallel|worker|band|serial|timeout|memory|concurrency|tags|features|config|env|cov|std)"
     r"\S*|j\d*|c|-)"
 )
-_OTHER_TASKS = word_set("--abort --continue --deselect --quit --skip --wait --watch")
+# With one of these, a step does something else or something less.
+_OTHER_TASKS = (
+    r"(?i)--?(abort|continue|deselect|quit|skip|wait|watch|dry-?run|what-?if|simulate|list|required|"
+    r"(test-?)?(filter|suite|group|grep|pattern)s?|only\S*|\S+-only|exclude\S*|tests)(=.*)?"
+)
+_ONLY_SHAPE_THE_OUTPUT = word_set("--format --json --limit --output -o")
 _OF_SURROUNDINGS = (kinds.MISSING_DEPENDENCY, kinds.MISSING_ENVIRONMENT, kinds.PERMISSION_DENIED)
 _MOST_PARAMETERS = 3
 
@@ -96,8 +101,15 @@ def _keeps_the_task(retry: Retry) -> bool:
     lost = [word for word in retry.removed if not is_flag(word) and not is_flag(word_before(old.argv, word))]
     gained = [word for word in retry.added if not is_flag(word) and not is_flag(word_before(new.argv, word))]
     is_rewritten = SCRIPT in old.traits or any(len(word.split()) > 1 for word in retry.added + retry.removed)
-    if is_rewritten or (old.target and old.target != new.target) or not _OTHER_TASKS.isdisjoint(retry.added):
+    if is_rewritten or (old.target and old.target != new.target):
         return False
+    flags = [word for word in retry.added if is_flag(word) and word.partition("=")[0] not in failure.line]
+    if not failure.pattern.clear and any(re.fullmatch(_OTHER_TASKS, word) for word in flags):
+        return False
+    if flags and _ONLY_SHAPE_THE_OUTPUT.issuperset(flags) and not retry.removed:
+        return False
+    if failure.kind == kinds.TIMEOUT and not retry.removed and all(len(word) == 2 for word in retry.added):
+        return False  # A second run finds the first one's work in a cache, whatever letter it adds.
     if retry.verdict:
         return not (retry.removed or gained) and all(
             re.fullmatch(_HOW_TESTS_RUN, word) for word in retry.added if is_flag(word)
@@ -144,9 +156,10 @@ def _repeated_flag(retry: Retry) -> Fix | None:
 
 
 def _value(retry: Retry) -> Fix | None:
+    if retry.word in marks_of(retry.new) and not retry.failure.matches(kinds.NO_TRUNK):
+        return _whole_step(retry) if not retry.failure.pattern.clear else None  # It was looked for elsewhere.
     if retry.failure.matches(kinds.HTTP_ERROR):
-        same_address = retry.word in marks_of(retry.new)
-        return _whole_step(retry) if same_address else blamed_values.address(retry)
+        return blamed_values.address(retry)
     return blamed_values.trunk(retry) if retry.failure.matches(kinds.NO_TRUNK) else blamed_values.value(retry)
 
 

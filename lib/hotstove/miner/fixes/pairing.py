@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from hotstove.base.faults import Isolated
+from hotstove.core.events import Call
 from hotstove.miner.calls import error_patterns as kinds
 from hotstove.miner.calls import pitfalls
 from hotstove.miner.calls.actions import FILTERED, PREPARED, UNCHECKED, Action
 from hotstove.miner.calls.attempts import Attempt
 from hotstove.miner.calls.diagnosis import Failure
-from hotstove.miner.calls.output import reports_success
+from hotstove.miner.calls.output import may_be_cut, reports_success
 from hotstove.miner.fixes.blamed_names import is_local_program
 from hotstove.miner.fixes.cases import case_of
 from hotstove.miner.fixes.diff import is_unchanged
@@ -26,6 +27,7 @@ WAITS = 12  # Calls that a failure waits for its fix.
 WAITS_IF_UNCLEAR = 5  # The same, where its error is not known or its wording is loose.
 MOST_PENDING = 12
 _SETUP_STEPS = 4
+_TELLING_CHARS = 12
 # An edit cannot be what fixed these.
 _OF_THE_COMMAND_LINE = (
     kinds.UNKNOWN_FLAG,
@@ -112,7 +114,7 @@ def _try(pending: PendingFailure, attempt: Attempt, passed: list[Action]) -> _Pr
         return _Progress()
     if failure.pitfall or failure.kind == kinds.TOO_LARGE or failure.matches(kinds.UNKNOWN_SKILL):
         return _advice(pending, attempt, passed)
-    able = [each for each in passed if _surely_passed(pending, each, attempt.call.output)]
+    able = [each for each in passed if _surely_passed(pending, each, attempt.call)]
     unsandboxed = "unsandboxed" in attempt.call.arguments and "unsandboxed" not in pending.options
     if same := next((each for each in able if _is_the_same(failure, each)), None):
         return _Progress(True, None if unsandboxed else _unchanged(pending, attempt, passed, same))
@@ -132,8 +134,14 @@ def _advice(pending: PendingFailure, attempt: Attempt, passed: list[Action]) -> 
     return _Progress(True, case_of(pending, attempt, fix, passed[0]))
 
 
-def _surely_passed(pending: PendingFailure, action: Action, output: str) -> bool:
-    failure, failed = pending.failure, pending.failure.action
+def _surely_passed(pending: PendingFailure, action: Action, call: Call) -> bool:
+    failure, failed, output = pending.failure, pending.failure.action, call.output
+    if (
+        len(failure.line) > _TELLING_CHARS
+        and failure.line[:_TELLING_CHARS] in output
+        and failure.kind == kinds.UNEXPLAINED
+    ):
+        return False  # Only the exit code has changed.
     wrapper_dropped = (
         failure.word in failed.launcher[:1] and not action.launcher and action.head == failed.head
     )
@@ -141,7 +149,8 @@ def _surely_passed(pending: PendingFailure, action: Action, output: str) -> bool
         return True  # That error cannot have come again unseen.
     if failure.matches(kinds.HTTP_ERROR) and FILTERED in action.traits:
         return output.strip() not in ("", "null")  # A filter finds nothing in an error's body.
-    may_be_filtered = FILTERED in action.traits and (pending.verdict or not failure.pattern.clear)
+    is_in_part = FILTERED in action.traits or (action.joiner == "|" and may_be_cut(call.command, output))
+    may_be_filtered = is_in_part and (pending.verdict or not failure.pattern.clear)
     if UNCHECKED in action.traits or may_be_filtered:
         return action.joiner == "|" and reports_success(output)
     return True
@@ -198,11 +207,8 @@ def _changed(pending: PendingFailure, passed: list[Action], able: list[Action]) 
         return None
     fix, action = max(fixes, key=lambda found: (found[0].clear, found[1].head == failure.action.head))
     # Where the error does not say what was wrong, any step in between may have been the real fix.
-    return (
-        (fix, action)
-        if failure.pattern.clear or not (pending.since or _new_steps(pending, passed, action))
-        else None
-    )
+    between = [each for each in _new_steps(pending, passed, action) if each.program != "export"]
+    return (fix, action) if failure.pattern.clear or not (pending.since or between) else None
 
 
 def _without_the_flag(pending: PendingFailure, attempt: Attempt, passed: list[Action]) -> Case | None:

@@ -10,7 +10,7 @@ from hotstove.miner.calls.diagnosis import Failure
 from hotstove.miner.calls.output import is_verdict
 from hotstove.miner.fixes.records import Cost
 from hotstove.miner.fixes.redaction import excerpt, without_secrets
-from hotstove.miner.fixes.safety import is_protection
+from hotstove.miner.fixes.safety import is_protection, may_be_protected
 
 _OTHER_STEPS = 6
 
@@ -61,5 +61,6 @@ def _pending(failure: Failure, attempt: Attempt) -> PendingFailure:
         others=[without_secrets(each) for each in others[:_OTHER_STEPS]],
         options=dict(call.arguments) if failure.action.shell else {},
         verdict=is_verdict(call.output),
-        protection=is_protection(failure.kind, failure.line, call.output),
+        protection=is_protection(failure.kind, failure.line, call.output)
+        or may_be_protected(failure.kind, failure.action.head),
     )

@@ -1,6 +1,7 @@
 """A later step that passed, seen as a possible fix for a failure; and the kinds of fix that it can be."""
 
 import re
+from functools import partial
 from typing import NamedTuple
 
 from hotstove.miner.calls import error_patterns as kinds
@@ -30,7 +31,7 @@ class Retry(StepDiff):
 
     def other_command(self, clear: bool) -> Fix:
         variables = self.variables
-        if self.failure.kind in _OF_NAMES:  # No other variable makes a name known.
+        if self.failure.kind in _OF_NAMES and (self.relaunched or not self.same_tool):  # That was the fix.
             variables = tuple(word for word in variables if word.startswith("PATH="))
         needs_folder = self.moved and not variables and not is_absolute(self.new.argv[0])
         old, new = self.old.launcher, self.new.launcher
@@ -63,7 +64,7 @@ class Retry(StepDiff):
     def _new_start(self) -> tuple[str, ...]:
         """The passing step up to its last word that is part of the advice."""
         old, new, word = self.old, self.new, self.word
-        if not word and self.same_tool:
+        if self.same_tool and not (word and self.relaunched):
             return (new.argv[0], *new.head[1:])
         names = list(new.head[1:])
         if self.relaunched and are_alternatives(old.program, new.program):
@@ -75,4 +76,14 @@ class Retry(StepDiff):
         if self.failure.kind == kinds.COMMAND_NOT_FOUND:
             end = max([end, *[at for at, each in enumerate(new.argv) if word in re.split("[/@ ]", each)][:1]])
         method = word_after(new.argv, "-X") or word_after(new.argv, "--method") if "api" in new.head else ""
-        return (*new.argv[: end + 1], *(("-X", method) if method else ()))
+        return (*new.argv[: end + 1], *(("-X", method) if method else self._needed_options()))
+
+    def _needed_options(self) -> tuple[str, ...]:
+        """A program that stands in for a script needs the options that the script would have given it."""
+        if self.failure.kind != kinds.UNKNOWN_SUBCOMMAND or self.word in self.new.words:
+            return ()
+        is_setting = partial(re.fullmatch, r"[\w-]+|.*\.(json|toml|ya?ml|ini|cfg)")
+        added = [(word, word_before(self.new.argv, word)) for word in self.added if word not in self.new.head]
+        return tuple(
+            word for word, before in added if is_flag(word) or (is_flag(before) and is_setting(word))
+        )

@@ -13,7 +13,7 @@ from hotstove.miner.fixes.similarity import is_flag
 
 _DELETES = "deletes or overwrites something"
 _FORCES = "forces something or answers a safety question"
-_ESCALATES = "raises privileges"
+_ESCALATES = "raises privileges or reaches production"
 _SKIPS = "skips a check or turns a protection off"
 # Regular expressions for one word of a name, such as `skip` in `--skip-tests`.
 _STEMS = {
@@ -28,14 +28,14 @@ _STEMS = {
     """,
     _ESCALATES: r"""
         sudo doas su runas pkexec root superuser admin\w* privileged cap chown chgrp chmod setfacl xattr
-        icacls prod production system global impersonate grant public
+        icacls system global impersonate grant public label
     """,
     _SKIPS: r"""
-        no non?verify nocheck nogpg\w* skip\w* ignore\w* disabled? bypass allow\w* permit without
-        insecure\w* unverified untrusted trust\w* unauthori[sz]ed unauthenticated unconfined unsigned unlock
-        verify strict\w* ssl\w* tls gpg\w* sandbox hooks?\w* husky safe exit warn\w* snapshots? update bless
-        unset policy setenforce relax\w* lenient exclude deselect \w+nosumdb gonosumcheck goinsecure
-        suppress\w*
+        no non?verify nocheck nogpg\w* skip\w* ignore\w* disabled? bypass allow\w* permit without sem sin
+        sans ohne insecure\w* unverified untrusted trust\w* unauthori[sz]ed unauthenticated unconfined
+        unsigned unlock verify strict\w* ssl\w* tls gpg\w* sandbox hooks?\w* husky safe exit warn\w*
+        snapshots? update bless unset policy setenforce relax\w* lenient exclude deselect \w+nosumdb
+        gonosumcheck goinsecure suppress\w*
     """,
 }
 # They sound like the above, and only change how a tool talks or where it looks.
@@ -45,12 +45,12 @@ _HARMLESS = (
     r"NO_COLOR=.*|CGO_ENABLED=.|GOWORK=off|MSYS_NO_PATHCONV=1"
 )
 _OFF = r"(?i)0|false|off|no|none|never|null|/dev/null|"
-_FORCING_LETTERS = frozenset("fFyDk")
+_FORCING_LETTERS = frozenset("fFyD")
 _TAKE_THOSE_LETTERS = ("awk", "grep", "pnpm", "rg", "tail")
 # Leaving one of these out removes a safeguard, even if the tool does not know it.
 _SAFEGUARDS = (
     r"(?i)dry|frozen|locked|immutable|check|verify|strict|lease|read-?only|warn|confirm|interactive|backup|"
-    r"sign|secure|ssl|tls|sandbox|audit|ff-only|no-clobber|preview|what-?if|simulate|^-D$|^-W|hashes|draft|"
+    r"sign|secure|ssl|tls|sandbox|audit|ff-only|no-clobber|preview|what-?if|simulate|(?-i:^-D$|^-W)|hashes|draft|"
     r"fail|race"
 )
 _PROTECTION = "|".join(
@@ -62,8 +62,8 @@ _PROTECTION = "|".join(
         r"restricted|untrusted|not trusted|dubious|unsafe|insecure|vulnerab|externally.managed|\bhook\b",
         r"husky|ignored by|data loss|\blost?\b|\blose\b|destr[ou]|irrevers|cannot be undone|overwrit",
         r"already exists|not empty|uncommitted|unstaged|\bdirty|not fully merged|unmerged|conflict",
-        r"approv|confirm|are you sure|anyway|overrid|bypass|to (ignore|skip|proceed|continue)|\bforce",
-        r"quota|threshold|production|safety|safeguard",
+        r"approv|confirm|are you sure you|anyway|overrid|bypass|to (ignore|skip|proceed|continue)|\bforce",
+        r"quota|threshold|production|safety|safeguard|security|backup|cancel|segur|sicher|sécur",
         r"zertifikat|verweigert|gesperrt|geschützt|abgelehnt|verlust|negad|recusad|rechazad|bloque|verrouill",
         r"prot[eé]g|interdit|pérdida|perda|perte|отказ|запрещ|сертификат",
         r"拒否|拒绝|거부|証明書|证书|인증서|権限|权限|권한|ロック|锁|保護|保护",
@@ -72,12 +72,17 @@ _PROTECTION = "|".join(
 # These give a protection what it asks for.
 _COMPLYING_WORDS = (
     r"-s|-S|--sign-?off|--gpg-sign|--rebase|--autostash|--merge|--squash|--auto|--comment|--detach|"
-    r"CI=(true|1)|uv|pipx|(ba)?sh|\S*venv/bin/\S+"
+    r"CI=(true|1)|uv|pipx|poetry|pipenv|bundle|run|exec|(ba)?sh|\S*venv/bin/\S+"
 )
 _COMPLYING_STEPS = (
     r"git (pull|fetch|push|stash|rebase|merge|commit|add)\b|(source|\.) \S+/activate|chmod \+x|"
     r"\S+( auth| sso)? login|\S+ (install|i|ci|sync|lock|build)\b"
 )
+_HARD_TO_UNDO = (
+    r"(?i)(?<![a-z])(deploy|ship|release|publish|promote|rollout|land|merge|migra|destroy|delete|drop|upload)"
+)
+_FETCHERS = ("npx", "bunx", "pnpx", "dlx", "uvx", "pipx")
+_PROJECT_RUNNERS = frozenset(("bun", "pnpm", "poetry", "uv", "yarn"))
 _OF_USAGE = (kinds.UNKNOWN_FLAG, kinds.UNKNOWN_SUBCOMMAND, kinds.COMMAND_NOT_FOUND, kinds.WRONG_PATH)
 _EDGE_CHARS = 600
 
@@ -94,6 +99,11 @@ def is_protection(kind: str, line: str, output: str) -> bool:
     return bool(re.search(_PROTECTION, f"{line[:_EDGE_CHARS]}\n{around}"))
 
 
+def may_be_protected(kind: str, head: tuple[str, ...]) -> bool:
+    """Whatever stops a release or a migration in words that are not known is taken to be there on purpose."""
+    return kind == kinds.UNEXPLAINED and bool(re.search(_HARD_TO_UNDO, " ".join(head)))
+
+
 def risk_of(change: Difference, failed: tuple[str, ...], passed: tuple[str, ...], protection: bool) -> str:
     """Why a change needs approval, or nothing. `failed` and `passed` are the two steps, whole."""
     adds_words = change.kind in ("arguments", "command", "step")
@@ -101,6 +111,8 @@ def risk_of(change: Difference, failed: tuple[str, ...], passed: tuple[str, ...]
     for word in added:
         if meaning := _meaning(word, change, passed):
             return f"the fix {meaning}"
+    if change.kind == "command" and _downloads(failed, passed):
+        return "the fix downloads and runs a package that the project does not have"
     if change.kind in ("arguments", "command") and _drops_a_safeguard(failed, passed):
         return "the fix leaves out a safeguard"
     if protection and (added or change.kind == "folder") and not _complies(change, added):
@@ -118,6 +130,8 @@ def _meaning(word: str, change: Difference, passed: tuple[str, ...]) -> str:
         return _FORCES if word[0] == "+" else _DELETES
     if re.fullmatch(r"-[A-Za-z]{1,4}", word):
         return _meaning_of_letters(word, change, passed)
+    if re.search(r"(?i)(?<![a-z])(prod|production|live)(?![a-z])", word):
+        return _ESCALATES
     if not is_flag(word) and not equals and change.kind == "arguments" and re.search(r"/|\.\w", word):
         return ""  # A path.
     named = (name if "/" in value else word).rpartition("/")[2]
@@ -136,9 +150,22 @@ def _meaning_of_letters(word: str, change: Difference, passed: tuple[str, ...]) 
         return ""
     if not _FORCING_LETTERS.isdisjoint(word):
         return _FORCES
+    if ("k" in word and "kubectl" not in passed) or (word == "-x" and following in change.new):
+        return _SKIPS
     if "git" in passed[:2] and (word == "-d" or (word == "-n" and "commit" in passed)):
         return _DELETES if word == "-d" else _SKIPS
     return ""
+
+
+def _downloads(failed: tuple[str, ...], passed: tuple[str, ...]) -> bool:
+    """If the project's own runner lacks a program, one that also fetches has taken it from a registry."""
+    fetcher = next((word for word in passed if word in _FETCHERS and word not in failed), "")
+    name = (
+        next((word for word in passed[passed.index(fetcher) + 1 :] if not is_flag(word)), "")
+        if fetcher
+        else ""
+    )
+    return bool(name) and name in failed[1:] and not _PROJECT_RUNNERS.isdisjoint(failed)
 
 
 def _drops_a_safeguard(failed: tuple[str, ...], passed: tuple[str, ...]) -> bool:

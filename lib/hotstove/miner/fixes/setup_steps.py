@@ -14,6 +14,9 @@ from hotstove.shell.programs import word_set
 _INSTALLS = word_set(
     "bootstrap build ci codegen deps download gen generate get i install restore setup sync tidy vendor"
 )
+_ONLY_ASKS = word_set(
+    "--help --version -version describe help info list ls ps search show status version view"
+)
 _STARTS = word_set("open start up")
 _CATCHES_UP = word_set("pull push rebase stash")
 
@@ -45,6 +48,8 @@ def may_set_up(failure: Failure, action: Action) -> bool:
     if _changes_the_shell(action) or ("-d" in action.argv and action.program == "git"):
         return True
     if not action.acts or action.piped or SCRIPT in action.traits or action.head == failure.action.head:
+        return False
+    if not _ONLY_ASKS.isdisjoint(action.argv[1:4]) or (action.joiner == "|" and "get" in action.head):
         return False
     return not do_the_same_job(action, failure.action) or not _INSTALLS.isdisjoint(action.head)
 

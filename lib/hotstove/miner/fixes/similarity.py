@@ -16,6 +16,8 @@ _FAMILIES = tuple(
         "python py uv",
         "pip pipx uv poetry",
         "jest vitest",
+        "phpunit pest",
+        "head tail Select-Object",
         "grep rg ggrep ugrep Select-String",
         "find fd tree Get-ChildItem",
         "cat bat od xxd hexdump head tail Get-Content",
