@@ -2,6 +2,7 @@
 
 import json
 import os
+import uuid
 
 import pytest
 from click.testing import CliRunner
@@ -115,3 +116,24 @@ def hook(project):
 @pytest.fixture
 def library(hook, tmp_path):
     return LibraryCopy(tmp_path / "copy")
+
+
+@pytest.fixture
+def enter(hook, tmp_path, monkeypatch):
+    """`enter("blog")` goes to another repository of this user, which it makes if need be."""
+
+    def go(name):
+        root = tmp_path / name
+        if not root.exists():
+            git(tmp_path, "init", "-q", name)
+        monkeypatch.chdir(root)
+        hook.project = root
+        return root
+
+    return go
+
+
+@pytest.fixture
+def opening(hook):
+    """`opening()` starts a new session, and returns what the hook said."""
+    return lambda **fields: hook("SessionStart", source="startup", session_id=uuid.uuid4().hex, **fields)

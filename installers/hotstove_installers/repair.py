@@ -23,6 +23,15 @@ def repair_store(store: Store, now: float, dry_run: bool) -> Iterator[str]:
         yield f"{found} {_went(None if dry_run else damage.set_aside(found, now))}"
     if dry_run and misplaced:
         return  # The rest cannot be examined while these are in the way.
+    for each in filter(None, (store, store.machine)):
+        yield from _repair_files(each, now, dry_run)
+    if store.folder.names():
+        if not dry_run:
+            _rebuild_derived(store)
+        yield f"{'Would rebuild' if dry_run else 'Rebuilt'} the trigger index."
+
+
+def _repair_files(store: Store, now: float, dry_run: bool) -> Iterator[str]:
     for plugin, found in damage.broken_lesson_files(store).items():
         aside, kept = (None, 0) if dry_run else damage.replace_lesson_file(store, plugin, found, now)
         yield f"{found} {_went(aside)}" + (f" Recovered {counted(kept, 'lesson')}." if aside else "")
@@ -32,10 +41,6 @@ def repair_store(store: Store, now: float, dry_run: bool) -> Iterator[str]:
         yield f"{history} {_went(aside)}" + (
             f" Recovered {counted(kept, 'mined lesson')}; {relearn}" if aside else ""
         )
-    if store.folder.names():
-        if not dry_run:
-            _rebuild_derived(store)
-        yield f"{'Would rebuild' if dry_run else 'Rebuilt'} the trigger index."
 
 
 def _rebuild_derived(store: Store) -> None:

@@ -108,9 +108,9 @@ def test_it_checks_the_config(project, findings):
     assert ".hotstove.json is not valid" in findings()
 
 
-def test_from_the_home_folder_it_only_warns(home, findings, monkeypatch):
+def test_from_the_home_folder_all_is_well(home, findings, monkeypatch):
     monkeypatch.chdir(home)
-    assert "in a project" in findings(code=0)
+    assert findings(code=0) == ""
 
 
 @pytest.mark.parametrize(

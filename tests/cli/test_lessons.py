@@ -32,7 +32,10 @@ def test_add_stores_every_option(cli, store):
 @pytest.mark.parametrize(
     ("arguments", "complaint"),
     [
-        (ADD[:5], "--evidence is missing"),
+        ((*ADD, "--global", "--in", "."), "one scope"),
+        ((*ADD, "--in", "absent"), "not a folder of this project"),
+        ((*ADD, "--in", ".."), "not a folder of this project"),
+        ((*ADD, "--in", "."), "Leave out --in"),
         (ADD[:3] + ADD[5:], "--on is missing"),
         ((*ADD, "--on", "stop"), "session-start, prompt-submit, post-tool"),
         ((*ADD, "--evidence", "hunch:1"), "bead, pr, session, command, text"),

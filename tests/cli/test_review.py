@@ -109,3 +109,14 @@ def test_settling_a_contradiction_at_a_terminal(cli, contradiction, answer, left
 def test_a_contradiction_ends_when_a_side_is_forgotten(cli, contradiction):
     cli("forget", contradiction[1])
     assert cli("review", "--json").json == []
+
+
+def test_a_dismissal_can_be_undone(cli, queued):
+    assert f"hotstove restore {queued[0]}" in cli("review", "--dismiss", queued[0]).stdout
+    assert [item["id"] for item in cli("review", "--dismissed", "--json").json] == queued[:1]
+    cli("restore", queued[0])
+    assert [item["id"] for item in cli("review", "--json").json] == queued
+    assert cli("review", "--dismissed", "--json").json == []
+    cli("restore", queued[0], code=1)
+    cli("review", "--dismiss", queued[0])
+    assert [item["id"] for item in cli("review", "--json").json] == queued[1:]

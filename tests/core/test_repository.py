@@ -121,7 +121,6 @@ def test_facts_do_not_take_the_place_of_other_lessons(cli, add, hook):
     ("lines", "scope", "folder"),
     [
         ("", "project", ""),
-        ("- Scope: Machine\n", "machine", ""),
         ("- scope: folder\n- folder: web/app\n", "folder", "web/app"),
         ("- folder: `.\\web\\app\\`\n", "folder", "web/app"),
     ],

@@ -1,5 +1,6 @@
 """The ways in which a person changes lessons: adding, editing, forgetting and restoring."""
 
+import time
 from contextlib import nullcontext
 from itertools import count
 from typing import Any, Literal
@@ -7,10 +8,14 @@ from typing import Any, Literal
 from msgspec.structs import replace
 
 from hotstove import __version__
-from hotstove.core import repository, tables
+from hotstove.base.errors import UsageError
+from hotstove.core import repository, scopes, tables
 from hotstove.core.lesson import (
+    FOR_THIS_PROJECT,
+    MINED,
     Lesson,
     Trigger,
+    advice_key,
     as_stored,
     lesson_id,
     lesson_line,
@@ -18,11 +23,10 @@ from hotstove.core.lesson import (
     with_support,
 )
 from hotstove.core.lookup import complete_id
-from hotstove.core.repository import as_forgotten, find, forgotten
-from hotstove.core.similarity import wording
+from hotstove.core.repository import NARROWED, as_forgotten, find, forgotten, forgotten_here
 from hotstove.core.storage import decisions
 from hotstove.core.storage.decisions import Decision
-from hotstove.core.storage.lesson_file import LessonFile, read_lesson_file, write_lesson_file
+from hotstove.core.storage.lesson_file import FileEntry, LessonFile, read_lesson_file, write_lesson_file
 from hotstove.core.storage.store import Store
 
 AddResult = Literal["added", "merged", "unchanged"]
@@ -31,7 +35,7 @@ AddResult = Literal["added", "merged", "unchanged"]
 def new_lesson(text: str, trigger: Trigger, **fields: Any) -> Lesson:
     """A lesson with its id, ready for `add`."""
     line = lesson_line(text)
-    salt = f" {fields['plugin']}" if fields.get("plugin") else ""
+    salt = "".join(f" {fields[name]}" for name in ("plugin", "folder") if fields.get(name))
     return Lesson(id=lesson_id(line + salt), text=line, trigger=trigger, **fields)
 
 
@@ -49,18 +53,23 @@ def add_many(
     """
     if not lessons:
         return []
+    if (home := _home(store, lessons[0])) is not store:
+        added = add_many(home, lessons, now, plugin_version, dry_run)
+        if not dry_run:
+            note_restored(store, sorted(forgotten_here(store).keys() & {each.id for each, _ in added}), now)
+        return added
     with nullcontext() if dry_run else store.lock():
         file = read_lesson_file(store, lessons[0].plugin)
         known = [*([] if file.plugin else repository.outside_files(store)), *file.lessons]
-        by_name = {name: lesson for lesson in known for name in (lesson.id, wording(lesson.text))}
+        by_name = {name: lesson for lesson in known for name in (lesson.id, advice_key(lesson))}
         version, profile = plugin_version or __version__, store.profile
         written, results = {lesson.id for lesson in file.lessons}, []
         for given in lessons:
             lesson = _with_free_id(given, by_name)
-            old = by_name.get(wording(lesson.text)) or by_name.get(lesson.id)
+            old = by_name.get(advice_key(lesson)) or by_name.get(lesson.id)
             new = with_support(old, lesson) if old else _stamped(lesson, version, profile)
             results.append((new, old))
-            by_name[new.id] = by_name[wording(new.text)] = new
+            by_name[new.id] = by_name[advice_key(new)] = new
         changed = {new.id: new for new, old in results if new != old or new.id not in written}
         file.version = file.version or plugin_version
         file.put(*changed.values())
@@ -74,28 +83,80 @@ def add_many(
 
 
 def update(store: Store, lesson: Lesson, notes: list[str] | None = None) -> Lesson:
-    """Replace the lesson with this id, and its notes if given. A mined one moves into lessons.md."""
-    with store.lock():
-        old = find(store, lesson.id, lesson.plugin)
-        file = read_lesson_file(store, lesson.plugin)
+    """Replace the lesson with this id, and its notes if given. A mined one moves into lessons.md.
+
+    Its scope decides whether that is the project's file or the machine's.
+    """
+    home = _home(store, lesson)
+    with store.lock(), home.lock():
+        old, entry = find(store, lesson.id, lesson.plugin), entry_of(store, lesson)
+        file = read_lesson_file(home, lesson.plugin)
+        narrowed = old.scope == "machine" and lesson.scope != "machine"
+        if narrowed and lesson.trigger.returns:
+            lesson = replace(lesson, tags=list(dict.fromkeys([*lesson.tags, FOR_THIS_PROJECT])))
         # `proven` is read from the lesson's effect, and would outlast it if it were written down.
         if lesson.confidence == "proven" and "proven" in tables.statuses(store).get(lesson.id, {}):
             lesson = replace(lesson, confidence="established")
+        notes = entry.notes if notes is None and entry else notes
         file.put(replace(lesson, authored_version=old.authored_version or __version__), notes=notes)
-        write_lesson_file(store, file)
+        write_lesson_file(home, file)  # First, so that a move which is cut short loses nothing.
+        if home is not store:
+            _leave_project(store, home, lesson.id)
+        elif narrowed:
+            _forget_on_machine(store, old, time.time(), {NARROWED: True})
     return repository.with_status(store, [each for each in file.lessons if each.id == lesson.id])[0]
 
 
-def forget(store: Store, id: str, now: float, plugin: str | None = None) -> Lesson:
+def entry_of(store: Store, lesson: Lesson) -> FileEntry | None:
+    """As it is written down, in the project's file or else in the machine's."""
+    stores = filter(None, (store, None if lesson.plugin else store.machine))
+    return next(filter(None, (read_lesson_file(each, lesson.plugin).get(lesson.id) for each in stores)), None)
+
+
+def _home(store: Store, lesson: Lesson) -> Store:
+    if lesson.plugin and lesson.scope == "machine":
+        raise UsageError(
+            "A lesson about a plugin belongs to one project.", "Leave out the plugin or the scope."
+        )
+    return store.machine if store.machine and lesson.scope == "machine" else store
+
+
+def _leave_project(store: Store, machine: Store, id: str) -> None:
+    if id in forgotten(machine):
+        note_restored(machine, [id], time.time())
+    if (file := read_lesson_file(store)).get(id):
+        file.remove(id)
+        write_lesson_file(store, file)
+
+
+def forget(store: Store, id: str, now: float, plugin: str | None = None, only_here: bool = False) -> Lesson:
+    """One of the machine's is forgotten in every project, unless `only_here`."""
     with store.lock():
         lesson = find(store, id, plugin)
+        is_shared = lesson.scope == "machine" and not only_here
+        shared = _forget_on_machine(store, lesson, now, {}) if is_shared else None
         file = read_lesson_file(store, lesson.plugin)
-        if take_out(store, file, [lesson], now):
+        is_gone = shared and shared.id == lesson.id and (lesson.source == MINED or not file.get(lesson.id))
+        if not is_gone and take_out(store, file, [lesson], now):
             write_lesson_file(store, file)
     return repository.once_forgotten(lesson)
 
 
-def take_out(store: Store, file: LessonFile, leaving: list[Lesson], now: float) -> bool:
+def _forget_on_machine(store: Store, lesson: Lesson, now: float, detail: dict[str, Any]) -> Lesson | None:
+    """Returns the machine's version of it, if there was one."""
+    if not (machine := store.machine):
+        return None
+    with machine.lock():
+        shared = scopes.counterpart(lesson, repository.all_lessons(machine, inactive=True))
+        file = read_lesson_file(machine)
+        if shared and take_out(machine, file, [shared], now, detail):
+            write_lesson_file(machine, file)
+    return shared
+
+
+def take_out(
+    store: Store, file: LessonFile, leaving: list[Lesson], now: float, detail: dict[str, Any] | None = None
+) -> bool:
     """Forget these; and whether that changed `file`, which the caller must then write.
 
     The decision is recorded first, since `restore` needs what the file is about to lose.
@@ -106,13 +167,13 @@ def take_out(store: Store, file: LessonFile, leaving: list[Lesson], now: float) 
         entry = written.get(lesson.id)
         kept = as_stored(entry.lesson if entry and entry.lesson else lesson)
         details[lesson.id] = {"lesson": kept, "written": bool(entry), "notes": entry.notes if entry else []}
-    _decide(store, "forget", details, now)
+    decisions.record_latest(store, "forget", {id: each | (detail or {}) for id, each in details.items()}, now)
     file.remove(*details)
     return not written.keys().isdisjoint(details)
 
 
 def note_restored(store: Store, ids: list[str], now: float) -> None:
-    _decide(store, "restore", {id: {} for id in ids}, now)
+    decisions.record_latest(store, "restore", {id: {} for id in ids}, now)
 
 
 def restore(store: Store, id: str, now: float, plugin: str | None = None) -> Lesson:
@@ -121,28 +182,27 @@ def restore(store: Store, id: str, now: float, plugin: str | None = None) -> Les
         ids = [name for name, each in gone.items() if plugin in (None, each.detail["lesson"].get("plugin"))]
         decision = gone[complete_id(id, ids, "`hotstove list --forgotten` shows what can be restored.")]
         lesson = as_forgotten(decision)
-        if decision.detail.get("written") or all(
-            each.id != lesson.id for each in tables.kept_mined_lessons(store)
-        ):
+        for each in filter(None, (store, store.machine)):
+            if (own := forgotten_here(each).get(lesson.id)) and (each is store or NARROWED not in own.detail):
+                _bring_back(each, own, now)
+    return repository.with_status(store, [lesson])[0]
+
+
+def _bring_back(store: Store, decision: Decision, now: float) -> None:
+    lesson = as_forgotten(decision)
+    with store.lock():
+        mined = {each.id for each in tables.kept_mined_lessons(store)}
+        if decision.detail.get("written") or (lesson.id not in mined and _home(store, lesson) is store):
             file = read_lesson_file(store, lesson.plugin)
             if not file.get(lesson.id):  # One that was written in again by hand is newer.
                 file.put(lesson, notes=decision.detail.get("notes"))
                 write_lesson_file(store, file)
         note_restored(store, [lesson.id], now)
-    return repository.with_status(store, [lesson])[0]
-
-
-def _decide(store: Store, action: str, details: dict[str, dict[str, Any]], now: float) -> None:
-    """Dated no earlier than the decision that it undoes, since a clock can be set back."""
-    if details:
-        latest = {each.id: each.time for each in decisions.read(store)}
-        made = (Decision(action, id, max(now, latest.get(id, now)), each) for id, each in details.items())
-        decisions.record(store, *made)
 
 
 def _with_free_id(lesson: Lesson, by_name: dict[str, Lesson]) -> Lesson:
     """A reworded lesson keeps its id. Someone who then types the old words means another lesson."""
-    if lesson.source != "manual" or lesson.id not in by_name or wording(lesson.text) in by_name:
+    if lesson.source != "manual" or lesson.id not in by_name or advice_key(lesson) in by_name:
         return lesson
     return replace(lesson, id=next(id for n in count(2) if (id := f"{lesson.id}-{n}") not in by_name))
 

@@ -32,12 +32,20 @@ needed. An `on_*.py` defines one function with the name of the file. Those that 
     on_scan(store, now) -> None                                `learn` has stored a scan.
     on_keep(store, lessons, now) -> None                       `learn` or `review` has stored these.
     on_index(store) -> dict                                    Values to add to the hooks' `settings`.
+    on_lessons(store, lessons, written) -> list[Lesson]        Fits the machine's mined lessons to this
+        project, whenever lessons are listed. It only reads. `written` has the ids of those in a file.
     on_search(store, query) -> Candidates                      See search.py.
     on_status(store, now, profile) -> ReportPart               Its part of `status`.
     on_why(store, lesson) -> ReportPart                        Its part of `why ID`.
     on_doctor(store, now) -> list[Check]                       Its part of `doctor`.
     on_profile(store, name) -> str                             The stored name of a profile.
     on_plugin(store, plugin) -> None                           A lesson about a plugin was added.
+    on_forget(store, id, dry_run) -> dict | None               `forget` or `restore` was given an id that
+    on_restore(store, id) -> dict | None                       is no lesson's. The record, if it is yours.
+    on_backup(now) -> object                                   For `backup`: JSON data that it keeps
+        outside the stores. None adds nothing.
+    on_backup_load(saved, now, dry_run) -> list[str]           For `backup --load`, after the stores: merge
+        that data, and say what changed, a line each. A dry run is the preview, and comes first.
 """
 
 from collections.abc import Iterable

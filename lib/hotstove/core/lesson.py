@@ -35,6 +35,7 @@ TYPED = "learn:correction"  # A rule that a person gave in a session.
 ALWAYS = "always-shown"  # The tag of a lesson that opens every session, outside learn.maxInject.
 # These begin the tags that name a command which follows a lesson, and one which goes against it.
 PREFERS, AVOIDS = "prefers:", "avoids:"
+FOR_THIS_PROJECT = "for-this-project"  # The tag of a mined lesson that a person gave the scope `project`.
 
 
 class Evidence(Struct, frozen=True):
@@ -107,6 +108,11 @@ def lesson_id(text: str) -> str:
     digest = int(fnv1a(wording(text)), 16)
     digest ^= digest >> 24
     return f"{readable}-{''.join(_ID_LETTERS[digest >> shift & 31] for shift in range(0, 40, 5))}"
+
+
+def advice_key(lesson: Lesson) -> str:
+    """What two lessons share if they are the same. The same words for two folders are two lessons."""
+    return wording(lesson.text) + (f" {lesson.folder}" if lesson.folder and lesson.source != MINED else "")
 
 
 def lesson_line(text: str) -> str:

@@ -2,25 +2,30 @@
 
 A lesson is in a lesson file if a person wrote, edited or accepted it, and in history.db if it was mined.
 What a person forgot is in decisions.jsonl. Whatever else is found out about it comes through `set_status`.
+The machine has a store of the same kind. Each project lists its lessons too, with the scope `machine`.
 """
 
-from typing import Literal
+from collections.abc import Callable
+from typing import Literal, NamedTuple, TypeVar
 
 import msgspec
 from msgspec.structs import replace
 
 from hotstove.base.errors import HotstoveError
 from hotstove.base.text import one_line
-from hotstove.core import tables
-from hotstove.core.lesson import ALWAYS, REMEMBERED, STATUSES, Lesson, Trigger
+from hotstove.core import extensions, scopes, tables
+from hotstove.core.lesson import ALWAYS, MINED, REMEMBERED, STATUSES, Lesson, Trigger
 from hotstove.core.lookup import complete_id, ids_beginning
 from hotstove.core.storage import decisions
 from hotstove.core.storage.decisions import Decision
+from hotstove.core.storage.files import MACHINE
 from hotstove.core.storage.lesson_file import LessonFile, file_owners, read_lesson_file
 from hotstove.core.storage.store import Store
 
 RecordedStatus = Literal["proven", "retired", "risky", "unconfirmed", "cured", "replaced"]
 _DOUBTS = ("risky", "unconfirmed")  # A person who accepts or edits a lesson settles these.
+T = TypeVar("T")
+NARROWED = "narrowed"  # In a decision to forget: it left the machine for one project, and others keep theirs.
 
 
 def set_status(store: Store, id: str, status: RecordedStatus, reason: str | None) -> None:
@@ -28,6 +33,7 @@ def set_status(store: Store, id: str, status: RecordedStatus, reason: str | None
 
     Each status is recorded apart from the others, so ending a cure does not bring back a retired lesson.
     For `replaced`, give the newer lesson's id. The older one is retired until that one is forgotten.
+    What is recorded in the machine's store holds in every project.
     """
     tables.put_status(store, id, status, reason)
 
@@ -39,18 +45,70 @@ def all_lessons(store: Store, inactive: bool = False) -> list[Lesson]:
 
 def with_problems(store: Store, inactive: bool = False) -> tuple[list[Lesson], list[str]]:
     """As `all_lessons`, and what is wrong with each entry that was skipped."""
+    own = _contents(store, mined=True)
+    shared = _of_machine(store, mined=True)
+    listed = with_status(store, _combined(store, own, shared, tables.statuses(store)))
+    if any(each.trigger.returns for each in shared.lessons):
+        for owner in extensions.modules("on_lessons"):
+            listed = owner.on_lessons(store, listed, own.written | shared.written)
+    return [each for each in listed if inactive or each.status == "active"], own.problems + shared.problems
+
+
+def written_lessons(store: Store) -> list[Lesson]:
+    """All that can be listed without history.db, with no status worked out."""
+    return _combined(store, _contents(store, mined=False), _of_machine(store, mined=False), {})
+
+
+class StoreContents(NamedTuple):
+    lessons: list[Lesson]
+    written: set[str]  # The ids of those in a lesson file.
+    problems: list[str]
+
+
+def _contents(store: Store, mined: bool) -> StoreContents:
     files = lesson_files(store)
-    lessons = _with_latest_cues(store, as_stored_here(store, files))
-    listed = [each for each in with_status(store, lessons) if inactive or each.status == "active"]
-    return listed, [problem for file in files for problem in file.problems]
+    lessons = as_stored_here(store, files, mined)
+    if store.project.key == MACHINE:
+        lessons = [replace(each, scope="machine", folder="") for each in lessons]
+    return StoreContents(
+        _with_latest_cues(store, lessons) if mined else lessons,
+        {lesson.id for file in files for lesson in file.lessons},
+        [problem for file in files for problem in file.problems],
+    )
+
+
+def _of_machine(store: Store, mined: bool) -> StoreContents:
+    """Damage to the machine's store must not silence every project."""
+    if not store.machine:
+        return StoreContents([], set(), [])
+    try:
+        return _contents(store.machine, mined and store.machine.history.exists())
+    except HotstoveError as error:
+        readable = _of_machine(store, mined=False) if mined else StoreContents([], set(), [])
+        return readable._replace(problems=[str(error)])
+
+
+def _combined(
+    store: Store, own: StoreContents, shared: StoreContents, recorded: dict[str, dict[str, str]]
+) -> list[Lesson]:
+    """A person's words come before mined ones, and otherwise the project's before the machine's."""
+    gone = forgotten_here(store) if shared.lessons else {}
+    lessons = [each for each in shared.lessons if each.id not in gone]
+    better = {
+        each.id for each in lessons if each.id in shared.written or "unconfirmed" in recorded.get(each.id, ())
+    }
+    return scopes.combined(own.lessons, lessons, better - own.written)
 
 
 def as_stored_here(store: Store, files: list[LessonFile], mined: bool = True) -> list[Lesson]:
     """Written lessons, then the others, with no status worked out. Only `mined` ones need history.db."""
-    hidden = {entry.id for file in files for entry in file.entries} | forgotten(store).keys()
+    gone = forgotten(store)
+    hidden = {entry.id for file in files for entry in file.entries} | gone.keys()
     facts = _facts_of_format_1(store)
     fact_ids = {fact.id for fact in facts}
     written = [_as_fact(each) if each.id in fact_ids else each for file in files for each in file.lessons]
+    if everywhere := gone and gone.keys() - forgotten_here(store).keys():
+        written = [each for each in written if each.source != MINED or each.id not in everywhere]
     others = [*facts, *(tables.kept_mined_lessons(store) if mined else [])]
     return written + [each for each in others if each.id not in hidden]
 
@@ -63,10 +121,11 @@ def outside_files(store: Store) -> list[Lesson]:
 def with_status(store: Store, lessons: list[Lesson]) -> list[Lesson]:
     """For lessons that are not forgotten."""
     recorded = tables.statuses(store)
+    everywhere = _from_machine(store, lambda it: tables.statuses(it) if it.history.exists() else {})
     if doubted := [id for id, reasons in recorded.items() if not reasons.keys().isdisjoint(_DOUBTS)]:
         approved = {entry.id for entry in read_lesson_file(store).entries}.intersection(doubted)
         recorded |= {id: {k: v for k, v in recorded[id].items() if k not in _DOUBTS} for id in approved}
-    judged = [_judged(lesson, recorded.get(lesson.id, {})) for lesson in lessons]
+    judged = [_judged(lesson, _reasons(lesson, recorded, everywhere)) for lesson in lessons]
     newer = {id: reasons["replaced"] for id, reasons in recorded.items() if "replaced" in reasons}
     gone = forgotten(store) if newer else {}
     return [_unless_replaced(lesson, newer, gone) for lesson in judged]
@@ -81,6 +140,23 @@ def _unless_replaced(lesson: Lesson, newer: dict[str, str], gone: dict[str, Deci
         return lesson
     reason = f"A newer rule replaced it. `hotstove forget {id}` undoes that."
     return replace(lesson, status="retired", reason=reason)
+
+
+def _from_machine(store: Store, read: Callable[[Store], dict[str, T]]) -> dict[str, T]:
+    try:
+        return read(store.machine) if store.machine else {}
+    except HotstoveError:
+        return {}  # `with_problems` reports it.
+
+
+def _reasons(
+    lesson: Lesson, recorded: dict[str, dict[str, str]], everywhere: dict[str, dict[str, str]]
+) -> dict[str, str]:
+    """This project's doubts are about its own copy. A cure changes the machine, so it holds for any copy."""
+    here, shared = recorded.get(lesson.id, {}), everywhere.get(lesson.id, {})
+    if lesson.scope == "machine":
+        return shared | {status: reason for status, reason in here.items() if status not in _DOUBTS}
+    return here | {"cured": shared["cured"]} if "cured" in shared else here
 
 
 def silenced(store: Store) -> set[str]:
@@ -118,10 +194,26 @@ def find(store: Store, id: str, plugin: str | None = None) -> Lesson:
 
 
 def forgotten(store: Store) -> dict[str, Decision]:
-    """By lesson id. Each decision's detail holds the `lesson` as it was."""
-    actions = ("forget", "restore", "remember")
-    latest = {each.id: each for each in decisions.read(store) if each.action in actions}
+    """Here or on the whole machine, by lesson id. Each decision's detail holds the `lesson` as it was."""
+    latest = _latest_decisions(store)
+    for id, decision in _from_machine(store, forgotten_here).items():
+        own = latest.get(id)
+        if not (
+            decision.detail.get(NARROWED) or (own and (own.action == "forget" or own.time > decision.time))
+        ):
+            latest[id] = decision
     return {id: decision for id, decision in latest.items() if decision.action == "forget"}
+
+
+def forgotten_here(store: Store) -> dict[str, Decision]:
+    """As `forgotten`, by this store's own decisions alone."""
+    return {id: each for id, each in _latest_decisions(store).items() if each.action == "forget"}
+
+
+def _latest_decisions(store: Store) -> dict[str, Decision]:
+    return {
+        each.id: each for each in decisions.read(store) if each.action in ("forget", "restore", "remember")
+    }
 
 
 def as_forgotten(decision: Decision) -> Lesson:

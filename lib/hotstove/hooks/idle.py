@@ -12,7 +12,7 @@ from hotstove.base.folder import Folder
 from hotstove.base.project import find_project
 from hotstove.clients import project_directory
 from hotstove.core.recall.index import sources
-from hotstove.core.storage.files import StoreFiles
+from hotstove.core.storage.files import StoreFiles, machine_folder
 
 IDLE = "idle"
 _MARKER = ".marker"
@@ -33,7 +33,7 @@ def mark(files: StoreFiles, client: str, began: float) -> None:
         return
     identity = os.path.join(project.common_dir, "config") if project.common_dir else f"{project.root}/.git"
     # The folders show a file that was replaced by an older one.
-    folders = [files.folder.path, os.path.dirname(paths.user_config())]
+    folders = [files.folder.path, machine_folder().path, os.path.dirname(paths.user_config())]
     watched = [*sources(files), *folders, identity, os.path.join(paths.data_root(), "hook.sh")]
     if any("\n" in path for path in watched):
         return

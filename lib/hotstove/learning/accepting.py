@@ -92,7 +92,7 @@ def undecided(store: Store, patterns: list[Pattern]) -> list[Pattern]:
     own = by_origin(listed)
     said = [terms(each.text) for each in listed]
     titles = [each.failure for each in listed if each.source == "learn:review"]
-    titles += [each.detail.get("pattern", "") for each in decisions.read(store) if each.action == "dismiss"]
+    titles += [each.detail.get("pattern", "") for each in decisions.dismissals(store).values()]
     judged = [terms(title) for title in titles]
     written = {lesson_id(each.text) for each in listed}
 

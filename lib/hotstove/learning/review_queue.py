@@ -7,8 +7,8 @@ from hotstove.base.errors import HotstoveError, UsageError
 from hotstove.core import editing, guards, repository, tables
 from hotstove.core.finding import SEVERITIES, Pattern
 from hotstove.core.lesson import Lesson, Trigger
+from hotstove.core.lookup import complete_id, ids_beginning
 from hotstove.core.storage import decisions
-from hotstove.core.storage.decisions import Decision
 from hotstove.core.storage.store import Store
 from hotstove.learning import accepting, patterns
 from hotstove.miner import catalogue
@@ -75,10 +75,28 @@ def settle(store: Store, id: str, winner: str, now: float) -> Lesson:
 
 
 def dismiss(store: Store, id: str, now: float) -> ReviewItem:
-    """For good, however often it is found again."""
+    """However often it is found again, until a person undoes that."""
     item = find(store, id)
     detail = {"pattern": item.pattern} if item.detector == "review" else {}
-    decisions.record(store, Decision("dismiss", item.id, now, detail))
+    decisions.record_latest(store, "dismiss", {item.id: detail}, now)
+    return item
+
+
+def dismissed(store: Store) -> list[ReviewItem]:
+    """Those whose evidence is still stored, the latest first."""
+    names, when = tables.detectors_with_findings(store), decisions.dismissals(store)
+    found = [each for name in names for each in patterns.patterns_of(store, name, dismissed=True)]
+    items = [ReviewItem(**asdict(each)) for each in [*found, *catalogue.risky(store, dismissed=True)]]
+    return sorted(items, key=lambda each: -when[each.id].time)
+
+
+def undo_dismissal(store: Store, id: str, now: float) -> ReviewItem | None:
+    """None if no dismissed finding has this id, or one that begins so."""
+    items = {item.id: item for item in dismissed(store)}
+    if not ids_beginning(id, list(items)):
+        return None
+    item = items[complete_id(id, list(items), "")]
+    decisions.record_latest(store, "undismiss", {item.id: {}}, now)
     return item
 
 

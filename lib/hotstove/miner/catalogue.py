@@ -22,11 +22,12 @@ def patterns(store: Store) -> list[Pattern]:
     return [row for each in live if (row := _pattern(store, each, each.id in kept))]
 
 
-def risky(store: Store) -> list[Pattern]:
-    """Those that wait for a person's approval. This changes nothing."""
-    left_out = decisions.dismissed(store) | repository.forgotten(store).keys()
+def risky(store: Store, dismissed: bool = False) -> list[Pattern]:
+    """Those that wait for a person's approval, or else those that were dismissed. This changes nothing."""
+    gone, forgotten = decisions.dismissed(store), repository.forgotten(store)
     lessons = [each for each in repository.with_status(store, mined_lessons(store)) if each.status == "risky"]
-    return [row for each in lessons if each.id not in left_out and (row := _pattern(store, each, False))]
+    wanted = [each for each in lessons if (each.id in gone) == dismissed and each.id not in forgotten]
+    return [row for each in wanted if (row := _pattern(store, each, False))]
 
 
 def keep(store: Store, ids: list[str]) -> None:

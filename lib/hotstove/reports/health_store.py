@@ -36,14 +36,7 @@ def store_checks(project: Project, now: float) -> Iterator[Check]:
     try:
         store = examined_store(project)
     except Unavailable as error:
-        if os.path.isabs(paths.state_root()) and project.root in (
-            os.path.realpath(os.path.expanduser("~")),
-            os.path.dirname(project.root),  # The top of a disk is its own parent.
-        ):
-            detail = f"{project.root} holds the store, so sessions that start here get no lessons."
-            yield Check("store", "warn", detail, "Run `hotstove doctor` in a project to check its store.")
-        else:
-            yield failure("store", error)
+        yield failure("store", error)
         return
     try:
         if broken := _damage(store):
@@ -63,11 +56,9 @@ def store_checks(project: Project, now: float) -> Iterator[Check]:
 def _damage(store: Store) -> list[damage.Damage]:
     if misplaced := damage.misplaced(store):
         return misplaced
-    found = [
-        *damage.broken_lesson_files(store).values(),
-        damage.broken_history(store),
-        damage.broken_guards(store),
-    ]
+    found = [damage.broken_guards(store)]
+    for each in filter(None, (store, store.machine)):
+        found += [*damage.broken_lesson_files(each).values(), damage.broken_history(each)]
     index = (store.folder / INDEXES).read(index_name(store)) or b""
     try:
         for line in index.splitlines():

@@ -3,7 +3,6 @@ from typing import Any
 
 import click
 
-from hotstove.base.errors import UsageError
 from hotstove.base.text import one_line
 from hotstove.cli.options import (
     current_store,
@@ -16,9 +15,10 @@ from hotstove.cli.options import (
     warn_if_trigger_stays,
 )
 from hotstove.cli.output import print_json, say, warn
+from hotstove.cli.scope_options import folder_option, global_option, scope_from
 from hotstove.cli.unsaved import shown_if_unsaved
 from hotstove.core import editing, extensions
-from hotstove.core.lesson import EVIDENCE_KINDS, parse_evidence, parse_upstream
+from hotstove.core.lesson import parse_evidence, parse_upstream
 from hotstove.core.plugins import Plugin
 
 _OUTCOMES = {
@@ -35,6 +35,8 @@ _OUTCOMES = {
 @click.option("--failure", default="", help="One failure that it would have prevented.")
 @click.option("--tag", "tags", multiple=True, help="A label to find it by.")
 @click.option("--upstream", metavar="OWNER/REPO#N", help="The issue whose fix will make it needless.")
+@global_option
+@folder_option
 @plugin_option
 @json_option
 def command(
@@ -43,19 +45,18 @@ def command(
     failure: str,
     tags: tuple[str, ...],
     upstream: str | None,
+    is_global: bool,
+    folder: str | None,
     plugin: Plugin | None,
     as_json: bool,
     **trigger: Any,
 ) -> None:
     """Add a lesson of your own.
 
-    --on and --evidence are required. They and the --match options can be repeated. Every kind of
-    match that you give must hold, by any one of its values. Adding a lesson again merges its evidence.
+    --on is required. It, --evidence and the --match options can be repeated. Every kind of match
+    that you give must hold, by any one of its values. Adding a lesson again merges its evidence.
     """
-    if not evidence:
-        raise UsageError(
-            "--evidence is missing.", f"Give KIND:REF, where KIND is one of {', '.join(EVIDENCE_KINDS)}."
-        )
+    scope, folder = scope_from(is_global, folder)
     lesson = editing.new_lesson(
         text,
         trigger_from(trigger),
@@ -64,6 +65,8 @@ def command(
         tags=list(tags),
         upstream=parse_upstream(upstream or ""),
         plugin=plugin.name if plugin else "",
+        scope=scope,
+        folder=folder,
     )
     with shown_if_unsaved(lesson):
         store = current_store()

@@ -19,11 +19,13 @@ from hotstove.cli.options import (
     warn_if_inactive,
 )
 from hotstove.cli.output import at_terminal, print_json, say, warn
+from hotstove.cli.scope_options import folder_option, global_option, scope_from
 from hotstove.cli.triggers import is_given
 from hotstove.cli.unsaved import shown_if_unsaved
 from hotstove.core import editing, guards, repository
 from hotstove.core.lesson import (
     CONFIDENCES,
+    SCOPES,
     Lesson,
     lesson_line,
     parse_evidence,
@@ -33,7 +35,7 @@ from hotstove.core.lesson import (
 from hotstove.core.plugins import Plugin
 from hotstove.core.recall import guarding
 from hotstove.core.storage import lesson_entry
-from hotstove.core.storage.lesson_file import FileEntry, read_lesson_file
+from hotstove.core.storage.lesson_file import FileEntry
 from hotstove.core.storage.store import Store
 from hotstove_installers import registration
 
@@ -50,6 +52,9 @@ SECTION = "Lessons"
     help="Confirm it, or take that back.",
 )
 @click.option("--upstream", metavar="OWNER/REPO#N", help="The issue whose fix will make it needless.")
+@click.option("--scope", type=click.Choice(SCOPES, case_sensitive=False), help="Where it applies.")
+@global_option
+@folder_option
 @evidence_option
 @trigger_options
 @plugin_option
@@ -60,10 +65,12 @@ def command(id: str, plugin: Plugin | None, dry_run: bool, as_json: bool, **give
 
     With no option it opens $VISUAL or $EDITOR. A --match option replaces that kind of match, and an
     empty value removes it. A mined lesson that you edit moves into lessons.md, and is yours from then on.
+    One of the machine's changes in every project; --scope project keeps it for this project only.
     """
+    given["is_global"] = given["is_global"] or None  # A flag that is left out is not given.
     store = current_store()
     lesson = repository.find(store, id, plugin.name if plugin else None)
-    before = read_lesson_file(store, lesson.plugin).get(lesson.id)
+    before = editing.entry_of(store, lesson)
     notes = before.notes if before else []
     edit = (_by_options(lesson, given), notes) if is_given(given) else _in_editor(lesson, notes)
     if dry_run:
@@ -74,9 +81,10 @@ def command(id: str, plugin: Plugin | None, dry_run: bool, as_json: bool, **give
             else say(f"Would save:\n\n{lesson_entry.render(stored, []).rstrip()}")
         )
     stored = _save(store, before, *edit) if edit else lesson
-    if stored.id in guards.read(store):
-        guarding.follow(store, stored, time.time())
-        if stored.id not in guards.read(store):
+    if guarded := guarding.guarded_in(store, stored):
+        for each in guarded:
+            guarding.follow(each, stored, time.time())
+        if stored.id not in guards.read(guarded[0]):
             warn("Its guard is removed, since nothing in its trigger picks out a call now.")
         for line in registration.refresh():
             warn(line)
@@ -90,7 +98,7 @@ def command(id: str, plugin: Plugin | None, dry_run: bool, as_json: bool, **give
 
 def _save(store: Store, before: FileEntry | None, edited: Lesson, notes: list[str]) -> Lesson:
     with shown_if_unsaved(edited), store.lock():
-        now_there = read_lesson_file(store, edited.plugin).get(edited.id)
+        now_there = editing.entry_of(store, edited)
         if (now_there and now_there.lesson) != (before and before.lesson):
             raise HotstoveError(f"{edited.id} changed meanwhile.", "Edit it again.")
         return editing.update(store, edited, None if before and notes == before.notes else scrub_all(notes))
@@ -104,6 +112,10 @@ def _by_options(lesson: Lesson, given: dict[str, Any]) -> Lesson:
         "upstream": parse_upstream,
     }
     changes = {name: read(given[name]) for name, read in readers.items() if given[name] is not None}
+    if given["is_global"] or given["scope"] or given["folder"] is not None:
+        changes["scope"], changes["folder"] = scope_from(
+            bool(given["is_global"]), given["folder"], given["scope"]
+        )
     if given["evidence"]:
         lesson = with_evidence(lesson, [parse_evidence(item) for item in given["evidence"]])
     return replace(lesson, trigger=trigger_from(given, lesson.trigger), **changes)

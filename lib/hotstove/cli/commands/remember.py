@@ -3,8 +3,9 @@ import time
 import click
 
 from hotstove.base.errors import UsageError
-from hotstove.cli.options import current_store, json_option
+from hotstove.cli.options import json_option
 from hotstove.cli.output import print_json, print_table, say
+from hotstove.cli.scope_options import chosen_store, global_option
 from hotstove.core import remembered
 from hotstove.core.lesson import Lesson
 from hotstove.core.storage.store import Store
@@ -16,8 +17,9 @@ SECTION = "Lessons"
 @click.argument("text", nargs=-1, metavar="TEXT")
 @click.option("--list", "listing", is_flag=True, help="List the remembered facts.")
 @click.option("--remove", metavar="ID", help="Drop a fact.")
+@global_option
 @json_option
-def command(text: tuple[str, ...], listing: bool, remove: str | None, as_json: bool) -> None:
+def command(text: tuple[str, ...], listing: bool, remove: str | None, is_global: bool, as_json: bool) -> None:
     """Keep a fact: a lesson that opens every session.
 
     Use it for what holds whatever the task, such as "The default branch is trunk." Facts share 600
@@ -28,16 +30,17 @@ def command(text: tuple[str, ...], listing: bool, remove: str | None, as_json: b
         raise UsageError(
             "Give one of TEXT, --list and --remove.", "For example: hotstove remember 'CI uses Go'"
         )
-    store = current_store()
+    store = chosen_store(is_global)
     if listing:
         _list(store, as_json)
         return
     if remove is not None:
         fact = remembered.remove(store, remove, time.time())
-        message = f"Removed {fact.id}."
+        message = f"Removed {fact.id}{' from every project' * (fact.scope == 'machine')}."
     else:
         fact, new = remembered.remember(store, " ".join(text), time.time())
-        message = f"Remembered {fact.id}: it opens every session." if new else f"{fact.id} is already there."
+        sessions = "every session" + " in every project" * is_global
+        message = f"Remembered {fact.id}: it opens {sessions}." if new else f"{fact.id} is already there."
     if as_json:
         print_json(_as_json(fact))
     else:
@@ -55,4 +58,4 @@ def _list(store: Store, as_json: bool) -> None:
 
 
 def _as_json(fact: Lesson) -> dict[str, object]:
-    return {"id": fact.id, "text": fact.text, "time": fact.last_seen}
+    return {"id": fact.id, "text": fact.text, "time": fact.last_seen, "scope": fact.scope}

@@ -18,7 +18,8 @@ _EMPTY = "Nothing awaits review."
 
 @click.command("review")
 @click.option("--accept", multiple=True, metavar="ID", help="Store this finding as a lesson.")
-@click.option("--dismiss", multiple=True, metavar="ID", help="Drop this finding for good.")
+@click.option("--dismiss", multiple=True, metavar="ID", help="Drop this finding, also when it recurs.")
+@click.option("--dismissed", is_flag=True, help="List the dismissed ones, which `restore` brings back.")
 @click.option("--lesson", "text", help="With --accept: store it in these words.")
 @click.option("--keep", metavar="LESSON", help="With --accept, for a contradiction: the side to keep.")
 @trigger_options
@@ -26,6 +27,7 @@ _EMPTY = "Nothing awaits review."
 def command(
     accept: tuple[str, ...],
     dismiss: tuple[str, ...],
+    dismissed: bool,
     text: str | None,
     keep: str | None,
     as_json: bool,
@@ -39,8 +41,12 @@ def command(
     """
     if (text is not None or keep or triggers.is_given(trigger)) and len(accept) != 1:
         raise UsageError("--lesson, --keep and a trigger apply to one finding.", "Give --accept ID once.")
+    if dismissed and (accept or dismiss):
+        raise UsageError("--dismissed only lists.", "`hotstove restore ID` undoes a dismissal.")
     store = current_store()
-    if accept or dismiss:
+    if dismissed:
+        _list_dismissed(review_queue.dismissed(store), as_json)
+    elif accept or dismiss:
         _decide(store, accept, dismiss, text, keep, trigger, as_json)
     elif as_json:
         print_json(review_queue.waiting(store))
@@ -49,9 +55,26 @@ def command(
     elif at_terminal():
         _walk(store, items)
     else:
-        rows = [(each.id, each.type, _wording(each), f"{each.score:.2f}") for each in items]
-        print_table(("id", "type", "proposed", "score"), rows, wrap=["proposed"])
-        say("Decide with --accept ID or --dismiss ID.")
+        _list(items, "Decide with --accept ID or --dismiss ID.")
+
+
+def _list(items: list[ReviewItem], hint: str) -> None:
+    rows = [(each.id, each.type, _wording(each), f"{each.score:.2f}") for each in items]
+    print_table(("id", "type", "proposed", "score"), rows, wrap=["proposed"])
+    say(hint)
+
+
+def _list_dismissed(items: list[ReviewItem], as_json: bool) -> None:
+    if as_json:
+        print_json(items)
+    elif items:
+        _list(items, "`hotstove restore ID` puts one back in the queue.")
+    else:
+        say("Nothing is dismissed.")
+
+
+def _dismissal(id: str) -> str:
+    return f"Dismissed {id}. `hotstove restore {id}` undoes that."
 
 
 def _decide(
@@ -82,7 +105,7 @@ def _decide(
         print_json({"accepted": accepted, "forgotten": forgotten, "dismissed": dismissed})
         return
     lines = [f"Stored {each.id}." for each in accepted] + [f"Forgot {each.id}." for each in forgotten]
-    say("\n".join(lines + [f"Dismissed {id}." for id in dismissed]))
+    say("\n".join(lines + [_dismissal(id) for id in dismissed]))
 
 
 def _walk(store: Store, items: list[ReviewItem]) -> None:
@@ -106,9 +129,7 @@ def _judge(store: Store, item: ReviewItem) -> bool:
             say(f"  {name}: {one_line(value)}")
     while True:
         say(f"  lesson: {text}\n  when: {triggers.describe(trigger)}")
-        answer = _choose(
-            "[a]ccept, [r]eword, set the [t]rigger, [d]ismiss for good, [s]kip, [q]uit", "artdsq"
-        )
+        answer = _choose("[a]ccept, [r]eword, set the [t]rigger, [d]ismiss, [s]kip, [q]uit", "artdsq")
         try:
             if answer == "r":
                 text = lesson_line(click.prompt("Lesson", default=text, show_default=False))
@@ -119,7 +140,7 @@ def _judge(store: Store, item: ReviewItem) -> bool:
             if answer == "a":
                 say(f"Stored {review_queue.accept(store, item.id, time.time(), text, trigger).id}.")
             elif answer == "d":
-                say(f"Dismissed {review_queue.dismiss(store, item.id, time.time()).id}.")
+                say(_dismissal(review_queue.dismiss(store, item.id, time.time()).id))
             return answer != "q"
         except HotstoveError as error:
             warn(str(error))

@@ -2,6 +2,7 @@ import time
 
 import click
 
+from hotstove.cli.all_projects import all_projects_option, show_statuses
 from hotstove.cli.options import current_store, json_option
 from hotstove.cli.output import print_json
 from hotstove.cli.status_screen import show
@@ -12,8 +13,9 @@ from hotstove.reports.status import status
 @click.option(
     "--profile", metavar="P", help="Count only this profile's lessons, observations, notes and outcomes."
 )
+@all_projects_option
 @json_option
-def command(profile: str | None, as_json: bool) -> None:
+def command(profile: str | None, all_projects: bool, as_json: bool) -> None:
     """See what has been learned, and whether it helps.
 
     One screen: lessons, the top mistakes, repeats per week, the review queue, memory, outcomes and the
@@ -21,6 +23,9 @@ def command(profile: str | None, as_json: bool) -> None:
     was made anyway.
     """
     now = time.time()
+    if all_projects:
+        show_statuses(now, profile, as_json)
+        return
     found = status(current_store(), now, profile)
     if as_json:
         print_json(found.fields())

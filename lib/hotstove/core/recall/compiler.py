@@ -44,7 +44,7 @@ def rebuild(files: StoreFiles, stamp: str) -> Index:
         )
         settings, problem = hook_settings(store), ""
     except MigrationPending as error:
-        written = repository.as_stored_here(store, repository.lesson_files(store), mined=False)
+        written = repository.written_lessons(store)
         listed, typos = written if store.config.learn.enabled else [], []
         settings, problem = _public_settings(store), str(error)
     if typos:

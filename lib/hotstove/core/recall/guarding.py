@@ -1,10 +1,13 @@
 """Making a guard from a lesson, and keeping the two alike."""
 
+from contextlib import suppress
+
 from hotstove.base.errors import HotstoveError
 from hotstove.core import guards
 from hotstove.core.lesson import Lesson
 from hotstove.core.recall.compiler import compile_entry
 from hotstove.core.recall.context import Entry
+from hotstove.core.storage.projects import known_stores
 from hotstove.core.storage.store import Store
 
 
@@ -17,7 +20,16 @@ def guard_entry(lesson: Lesson) -> Entry:
             f"Nothing in the trigger of {lesson.id} picks out a call before it runs.",
             f"Say which calls it is about: hotstove edit {lesson.id} --match-commands PREFIX",
         )
-    return {key: entry[key] for key in ("id", "text", "match", "attempts") if key in entry}
+    return {key: entry[key] for key in ("id", "text", "match", "attempts", "folder") if key in entry}
+
+
+def guarded_in(store: Store, lesson: Lesson) -> list[Store]:
+    """The projects that guard it. Each project guards one of the machine's lessons for itself."""
+    found = [store] if lesson.id in guards.read(store) else []
+    for other in known_stores() if lesson.scope == "machine" else ():
+        with suppress(HotstoveError):  # For its own `doctor` to report.
+            found += [other] * (other.project.key != store.project.key and lesson.id in guards.read(other))
+    return found
 
 
 def follow(store: Store, lesson: Lesson, now: float) -> None:

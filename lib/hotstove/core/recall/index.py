@@ -6,7 +6,7 @@ from hotstove import __version__
 from hotstove.base import paths
 from hotstove.base.discovery import module_names
 from hotstove.core.recall.index_file import INDEXES, LAYOUT, Index, index_name
-from hotstove.core.storage.files import DECISIONS, LESSONS, PLUGINS, REVISION, StoreFiles
+from hotstove.core.storage.files import DECISIONS, LESSONS, PLUGINS, REVISION, StoreFiles, machine_folder
 
 
 def load_index(files: StoreFiles, try_whole: bool = False) -> Index:
@@ -33,7 +33,9 @@ def last_index(files: StoreFiles) -> Index | None:
 
 def sources(files: StoreFiles) -> list[str]:
     plugins = files.folder / PLUGINS
+    of_machine = (LESSONS, REVISION, DECISIONS) if files.has_machine else ()
     return [
+        *[machine_folder().file(name) for name in of_machine],
         paths.user_config(),
         paths.project_config(files.project.root),
         *[files.folder.file(name) for name in (LESSONS, REVISION, PLUGINS, DECISIONS)],

@@ -12,7 +12,7 @@ from hotstove.base import faults, paths
 from hotstove.base.errors import HotstoveError, Unavailable
 from hotstove.base.folder import Folder, explain, is_link
 from hotstove.core import extensions, guards, tables
-from hotstove.core.storage.files import DECISIONS, LESSONS, PLUGINS, PROJECT_FILE, REVISION
+from hotstove.core.storage.files import DECISIONS, LESSONS, MACHINE, PLUGINS, PROJECT_FILE, REVISION
 from hotstove.core.storage.lesson_file import (
     file_owners,
     location,
@@ -73,7 +73,7 @@ def _wrong_kind(parents: tuple[str, ...], name: str, mode: int) -> str:
         return ""  # The names there mirror the user's own folders.
     flat = _FOLDERS_OF_FILES.union(*(getattr(each, "FLAT", ()) for each in extensions.modules("folders")))
     must_be_file = name in _FILES or not flat.isdisjoint(parents)
-    must_be_folder = name in {*flat, "projects", "idle"} or parents == ("projects",)
+    must_be_folder = name in {*flat, "projects", "idle", MACHINE} or parents == ("projects",)
     if stat.S_ISDIR(mode):
         return "is a folder, and should be a file" if must_be_file else ""
     return "is not a folder" if must_be_folder and not must_be_file else ""
@@ -82,6 +82,8 @@ def _wrong_kind(parents: tuple[str, ...], name: str, mode: int) -> str:
 def broken_history(store: Store) -> Damage | None:
     """One that is locked, or has a newer format, is not broken: that raises."""
     try:
+        if not store.history.exists():
+            return None
         if store.history.is_intact():
             tables.kept_mined_lessons(store)
             return None

@@ -10,7 +10,7 @@ from hotstove.core.storage.store import Store
 
 
 class Decision(msgspec.Struct, omit_defaults=True):
-    action: str  # forget, restore, dismiss, or a step of a harvest.
+    action: str  # forget, restore, dismiss, undismiss, or a step of a harvest.
     id: str
     time: float
     detail: dict[str, Any] = {}
@@ -34,7 +34,23 @@ def record(store: Store, *decisions: Decision) -> None:
 
 
 def dismissed(store: Store) -> set[str]:
-    return {decision.id for decision in read(store) if decision.action == "dismiss"}
+    return set(dismissals(store))
+
+
+def dismissals(store: Store) -> dict[str, Decision]:
+    """Those that were not undone, by the finding's id."""
+    latest = {each.id: each for each in read(store) if each.action in ("dismiss", "undismiss")}
+    return {id: decision for id, decision in latest.items() if decision.action == "dismiss"}
+
+
+def record_latest(store: Store, action: str, details: dict[str, dict[str, Any]], now: float) -> None:
+    """One for each id, dated no earlier than the decision that it undoes, since a clock can be set back."""
+    if details:
+        latest = {each.id: each.time for each in read(store)}
+        record(
+            store,
+            *(Decision(action, id, max(now, latest.get(id, now)), each) for id, each in details.items()),
+        )
 
 
 def adopt(store: Store, other: Store) -> None:

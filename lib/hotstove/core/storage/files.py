@@ -14,6 +14,7 @@ DECISIONS = "decisions.jsonl"
 PLUGINS = "plugins"
 REVISION = "revision"
 PROJECT_FILE = "project.json"
+MACHINE = "machine"  # The folder and the key of the store whose lessons hold in every project.
 
 COMMAND_TIMEOUT = 15.0  # Seconds to wait for a lock.
 HOOK_TIMEOUT = 0.25
@@ -47,6 +48,11 @@ class StoreFiles:
         """For guards, import hashes and approvals, which a sandboxed agent must not be able to write."""
         return trust_folder(self.project.key)
 
+    @property
+    def has_machine(self) -> bool:
+        """Whether the machine's lessons hold here too. A temporary store never sees them."""
+        return self.folder.base == paths.state_root() and self.project.key != MACHINE
+
     def lock(self) -> Lock:
         """Held while changing a file that people own. Take it before a history transaction, not in one."""
         self.prepare()
@@ -77,6 +83,10 @@ class StoreFiles:
 
 def project_folder(key: str) -> Folder:
     return Folder(paths.state_root(), "projects") / key
+
+
+def machine_folder() -> Folder:
+    return Folder(paths.state_root(), MACHINE)
 
 
 def trust_folder(key: str) -> Folder:

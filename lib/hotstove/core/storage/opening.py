@@ -26,5 +26,7 @@ def check_root(project: Project) -> None:
     remedy = "Set XDG_STATE_HOME to an absolute path outside the project."
     if not os.path.isabs(root):
         raise Unavailable(f"{root} is a relative path.", remedy)
-    if paths.is_inside(os.path.realpath(root), project.root):
+    # The home folder holds the store by default, and is no repository that someone else could have written.
+    holds_home = paths.is_inside(os.path.join(os.path.realpath(os.path.expanduser("~")), "."), project.root)
+    if paths.is_inside(os.path.realpath(root), project.root) and not holds_home:
         raise Unavailable(f"{root} lies inside the project, {project.root}.", remedy)

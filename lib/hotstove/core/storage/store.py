@@ -2,8 +2,9 @@
 
 from functools import cached_property
 
+from hotstove.base.project import Project
 from hotstove.core.config import Config, load
-from hotstove.core.storage.files import StoreFiles
+from hotstove.core.storage.files import COMMAND_TIMEOUT, MACHINE, StoreFiles, machine_folder
 from hotstove.core.storage.history import History
 
 
@@ -22,6 +23,11 @@ class Store(StoreFiles):
     def history(self) -> History:
         return History(self)
 
+    @cached_property
+    def machine(self) -> "Store | None":
+        """The machine's store, unless this is that one or a temporary one."""
+        return machine_store(self.timeout, self.cpu_limit) if self.has_machine else None
+
     @property
     def profile(self) -> str:
         """The active profile's name, or nothing."""
@@ -29,3 +35,11 @@ class Store(StoreFiles):
 
     def close(self) -> None:
         self.history.close()
+        if self.machine:
+            self.machine.close()
+
+
+def machine_store(timeout: float = COMMAND_TIMEOUT, cpu_limit: float | None = None) -> Store:
+    """It has the same files as a project's. Where both are locked, the project's lock is taken first."""
+    folder = machine_folder()
+    return Store(Project(folder.path, "this machine", MACHINE), folder, timeout, False, cpu_limit)

@@ -18,6 +18,11 @@ def archive(store: Store, ids: list[str]) -> None:
     observations.patch(store, {id: {"state": "archived"} for id in ids})
 
 
+def forget(store: Store, id: str) -> None:
+    """It stays archived even if its session goes on."""
+    observations.patch(store, {id: {"state": "archived", "forgotten": True}})
+
+
 def supersede(store: Store, winners: dict[str, str], reason: str) -> None:
     """`winners` maps each loser's id to the id of the one that takes its place."""
     change: dict[str, object] = {"state": "superseded", "supersededReason": reason}
@@ -26,7 +31,6 @@ def supersede(store: Store, winners: dict[str, str], reason: str) -> None:
 
 def restore(store: Store, name: str) -> Observation:
     id = observations.find(store, name).id
-    observations.patch(
-        store, {id: {"state": "active", "supersededBy": "", "supersededReason": "", "restored": True}}
-    )
+    active = {"state": "active", "supersededBy": "", "supersededReason": "", "forgotten": False}
+    observations.patch(store, {id: active | {"restored": True}})
     return observations.find(store, id)

@@ -41,6 +41,7 @@ class Observation(Struct, kw_only=True, rename="camel"):
     superseded_by: str = ""
     superseded_reason: str = ""
     restored: bool = False  # A person brought it back, so consolidation leaves it alone.
+    forgotten: bool = False  # A person archived it.
     origin: str = ""  # The machine that it was synced from. Empty for this one's own.
 
     @property

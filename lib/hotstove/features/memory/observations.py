@@ -57,6 +57,12 @@ def find(store: Store, name: str) -> Observation:
     return found[0]
 
 
+def named(store: Store, name: str) -> Observation | None:
+    """As `find`, for a name that may well be something else's. A few letters are then no id."""
+    is_one = name.strip().lower().startswith("obs-") or get(store, id_of(scrub(name.strip())))
+    return find(store, name) if is_one else None
+
+
 def recent(
     store: Store, limit: int = 20, profile: str | None = None, state: State | None = "active"
 ) -> list[Observation]:
@@ -95,7 +101,9 @@ def adopt(store: Store, observations: list[Observation], origin: str) -> int:
     """Keep another machine's observations. One that this machine made itself is never replaced."""
     with store.history.transaction():
         offered = [(replace(each, origin=origin), get(store, each.id)) for each in observations]
-        new = [each for each, old in offered if old is None or (old.origin and old != each)]
+        new = [
+            each for each, old in offered if old is None or (old.origin and old != each and not old.forgotten)
+        ]
         save(store, *new)
     return len(new)
 

@@ -43,7 +43,7 @@ def observe(store: Store, batch: EventBatch, now: float) -> None:
     if seen.mutations or seen.shell_calls or seen.turns >= 2:
         # A session that goes on is current again, and this machine's own.
         current = replace(seen, state="active", superseded_by="", superseded_reason="", origin="")
-        observations.save(store, current)
+        observations.save(store, seen if seen.forgotten else current)
     else:
         tally = replace(seen, summary="", conclusion="")
         put_memo(store, seen.session, "", _TALLY, tally, now)
