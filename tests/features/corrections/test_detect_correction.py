@@ -46,6 +46,9 @@ def learned(text):
         ("Never push to main. Open a PR instead.", "Never push to main. Open a PR instead."),
         ("Never push to main. Run the tests.", "Never push to main."),
         ("Don't use pip. From now on use uv.", "Don't use pip. Use uv."),
+        ("\ufeffalways use uv, never pip\r\n", "Always use uv, never pip."),
+        ("Remember this：the cache is in /var/shop", "The cache is in /var/shop."),
+        ("Remember this -\nthe cache is in /var/shop", "The cache is in /var/shop."),
         ("Remember:\nthe cache is in /var/shop", "The cache is in /var/shop."),
         ("The cache is in /var/shop. Please remember this.", "The cache is in /var/shop."),
         ("Ab jetzt bitte pnpm statt npm verwenden", "pnpm statt npm verwenden."),
@@ -62,6 +65,7 @@ def test_a_standing_instruction(text, lesson):
     [
         "no dialog appeared",
         "no idea",
+        "they tried yarn once, never npm",
         "no, it still does not work",
         "No, that's not what I meant.",
         "never mind, it works",

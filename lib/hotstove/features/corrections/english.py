@@ -26,7 +26,8 @@ def rule_in(sentence: str, said: list[str]) -> tuple[str, float]:
     alone = sum(not re.match(phrases.PLEASANTRY, each.lower()) for each in said) <= 1
     rule, score = _judge(sentence, correcting, alone)
     lead, *rest = re.split(f"(?i){phrases.NEXT_CLAUSE}", sentence, maxsplit=1)
-    if rest and not score and _stands_apart(lead.lower(), lowered[len(lead) :].startswith(":")):
+    is_whole = bool(rest) and len(rest[0].split()) > 2  # Unlike the end of "maybe pnpm, never npm".
+    if is_whole and not score and _stands_apart(lead.lower(), lowered[len(lead) :].startswith(":")):
         return _judge(rest[0], correcting, alone and bool(re.match(phrases.PLEASANTRY, lead.lower())))
     return rule, score
 

@@ -22,7 +22,7 @@ _PER_PROMPT = 5
 _CHAT_SENTENCES = 6  # What has more is a brief for one task.
 CERTAIN, _LIKELY, _DOUBTFUL = 0.9, 0.7, 0.55
 _QUOTATION = r"\"[^\"]*\"|“[^“”]*”|«[^«»]*»|„[^„“]*“|「[^「」]*」|『[^『』]*』"
-_PUNCTUATION = " ,.:;!?，、。：！？—–"
+_PUNCTUATION = " ,.:;!?，、。：！？—–-"
 
 
 class Instruction(Struct):

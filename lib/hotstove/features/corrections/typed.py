@@ -16,6 +16,7 @@ _ASKS_ABOUT_A_TEXT = (
     r"\b(?:review|read|check|look at|think|translate|summari[sz]e|proofread|explain|rewrite|improve)\b"
     r".*\b(?:this|these|below)(?: \w+)?\W*$"
 )
+_PLAIN = str.maketrans({"’": "'", "\ufeff": "", "\u200b": ""})
 _BULLET = r"(?m)^ {0,3}(?:[-*+•]|\d+[.)]) "
 _SENTENCE_END = r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)(?<!etc\.) |(?<=[。！？])"
 _RULES_HEADING = r"\b(?:rules?|conventions?|preferences?)\b[^.]{0,30}:$"
@@ -23,7 +24,7 @@ _RULES_HEADING = r"\b(?:rules?|conventions?|preferences?)\b[^.]{0,30}:$"
 
 def sentences(text: str) -> list[str]:
     """Each line under "Remember:" or "From now on:" begins with those words."""
-    text = re.sub(_QUOTED, "\n", text.replace("’", "'"))
+    text = re.sub(_QUOTED, "\n", text.translate(_PLAIN))
     if len(text) > _TYPED_CHARS:
         return []
     found: list[str] = []

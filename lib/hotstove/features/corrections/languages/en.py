@@ -45,7 +45,7 @@ LANGUAGE = Language(
     ),
     remember=(
         r"^(?:always )?(?:remember|memori[sz]e)(?: (?:this|that|these|the following))?"
-        r"(?: for (?:later|next time|the future|future sessions))?(?:\s*[:,—–]+\s*| - |\W*$)"
+        r"(?: for (?:later|next time|the future|future sessions))?(?:\s*[:：,—–]+\s*| - |\W*$)"
         r"|^(?:always )?remember (?:that (?=.* (?:is|are|has|have|not|only|must|\w+s|use|need|run|deploy) )"
         r"|(?=(?:we|our|i) (?!\w+[^e]ed )|(?:the|this) (?:\S+ ){1,3}(?:is|are|\w+s) ))"
         rf"|^remember to (?=use (?!the|an? )|.*{_EACH_TIME})|^(?:note )?for (?:future reference"
