@@ -1,5 +1,12 @@
+import json
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
 import pytest
 
+from hotstove.base import paths
+from tests.fixtures.stores import STORES, restore
 from tests.support import Transcript
 
 
@@ -32,7 +39,7 @@ def refused(child):
         (lambda child: child.bash("pytest", "1 failed", 1), "One test fails.", None, False),
         (lambda child: child.bash("nope", "not found", 127), "Done.", False, False),
         (lambda child: child, "Success.", None, False),
-        (edit, "Done. Would you like me to add docs?", True, False),
+        (edit, "Done. Would you like me to add docs?", None, False),
         (edit, "There are two schemas.\nWhich should I keep?", None, True),
         (edit, "**Status:** BLOCKED\nThe key is missing.", None, True),
         (refused, "I could not push.", None, True),
@@ -47,7 +54,7 @@ def test_a_run_is_judged_by_what_it_did(project, cli, work, reply, success, esca
 
 def test_stop_records_duration_profile_and_session_once(project, store, cli, hook):
     store.history.put("profile", "backend")
-    parent = delegate(project, edit)
+    parent = delegate(project, lambda child: child.bash("pytest"))
     hook.stop(parent)
     hook.stop(parent, "SessionEnd")
     [run] = cli("outcomes", "runs", "--json").json
@@ -62,7 +69,7 @@ def test_stop_records_duration_profile_and_session_once(project, store, cli, hoo
 @pytest.mark.parametrize("status, success", [("completed", True), ("failed", False), ("killed", None)])
 def test_a_background_run_is_unknown_until_it_ends(project, cli, hook, status, success):
     parent = Transcript(project).use("Agent", prompt="Go")
-    child = edit(Transcript(project, parent.session, "a1", start=parent.time))
+    child = Transcript(project, parent.session, "a1", start=parent.time).bash("pytest")
     hook.stop(parent.result("Async agent launched", toolUseResult={"agentId": "a1", "isAsync": True}))
     assert [(each["role"], each["unknown"]) for each in cli("outcomes", "--json").json] == [
         ("general-purpose", 1)
@@ -75,7 +82,7 @@ def test_a_background_run_is_unknown_until_it_ends(project, cli, hook, status, s
 @pytest.mark.parametrize(
     "result, error, success, escalated",
     [
-        ("Fixed it.", False, True, False),
+        ("Fixed it.", False, None, False),
         ("Which schema should I keep?\nagentId: a1 (for resuming)", False, None, True),
         ("API Error: overloaded", True, False, False),
     ],
@@ -105,3 +112,17 @@ def test_a_refused_launch_or_a_background_command_is_no_run(project, cli):
     parent.prompt("<task-notification><task-id>b1</task-id><status>failed</status>")
     cli("learn", "--yes")
     assert cli("outcomes", "--json").json == []
+
+
+def test_runs_that_an_earlier_version_counted_for_merely_ending_become_unknown(project, cli):
+    restore(STORES[0], project)
+    [database] = Path(paths.state_root()).rglob("history.db")
+    reasons = ["the client reports that it completed", "its last call succeeded", "its gates passed"]
+    with closing(sqlite3.connect(database)) as connection, connection:
+        for at, reason in enumerate(reasons):
+            run = json.dumps({"id": str(at), "role": "old", "success": True, "time": at, "reason": reason})
+            connection.execute(
+                "INSERT INTO outcomes VALUES (?1, 'old', '', '', '', ?1, 1, 0, 0, ?2)", (at, run)
+            )
+    assert [run["success"] for run in cli("outcomes", "runs", "old", "--json").json] == [True, None, None]
+    assert "old: 3 runs, 1 passed, 0 failed, 2 unknown" in cli("status").stdout

@@ -37,7 +37,7 @@ def extend(activity: Activity, batch: EventBatch) -> None:
 
 
 def judge(ending: str, activity: Activity | None) -> RunVerdict:
-    """What it did outweighs the client's word that it completed. Its own word counts for nothing."""
+    """Only passing gates show a success. Nearly every run reaches its end, and says that it went well."""
     if ending == "failed":
         return RunVerdict(False, "the client reports a failure")
     if ending == "stopped":
@@ -47,14 +47,14 @@ def judge(ending: str, activity: Activity | None) -> RunVerdict:
     if ending == "handed-back" or (activity and (activity.asks or activity.last_call == "refused")):
         return RunVerdict(None, "it handed the task back", escalated=True)
     if not activity:
-        return RunVerdict(True, "the client reports that it completed")
+        return RunVerdict(None, "the client reports only that it completed")
     if failing := [gate for gate, passed in activity.gates.items() if not passed]:
         # One that changed nothing may have been asked only to find out.
         return RunVerdict(False if activity.edited else None, f"it left the {failing[0]} gate failing")
     if activity.gates:
         return RunVerdict(True, "its gates passed")
     if activity.last_call == "ok":
-        return RunVerdict(True, "its last call succeeded")
+        return RunVerdict(None, "it ran no gate")
     if activity.last_call and not activity.worked:
         return RunVerdict(False, "every call failed")
     return RunVerdict(None, "its last call failed" if activity.last_call else "it made no call")

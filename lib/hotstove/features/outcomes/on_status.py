@@ -21,4 +21,6 @@ def on_status(store: Store, now: float, profile: str | None) -> ReportPart:
 
 def _line(role: rates.RoleRate) -> str:
     rate = "success unknown" if role.success_rate is None else f"{role.success_rate:.0%} success"
+    if 0 < role.unknown < role.runs:  # A rate of a few runs must not pass for that of all.
+        rate = f"{role.successes} passed, {role.failures} failed, {role.unknown} unknown"
     return f"{clip(role.role, 24)}: {counted(role.runs, 'run')}, {rate}{_ARROWS.get(role.trend or '', '')}"

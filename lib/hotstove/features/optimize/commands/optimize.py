@@ -74,7 +74,10 @@ def _explain(name: str, diagnosis: Diagnosis) -> None:
     tally = f"{diagnosis.failed} failed and {diagnosis.escalated} handed back"
     warn(f"{name}: {counted(diagnosis.runs, 'recent run')}, {tally}.")
     for run in diagnosis.worst[:5]:
-        warn(f"  {date(run.time)}  {run.reason}" + (", after failed calls" if run.success else ""))
+        warn(
+            f"  {date(run.time)}  {run.reason}"
+            + ("" if run.success is False or run.escalated else ", after failed calls")
+        )
     for number, advice in enumerate(diagnosis.advice, 1):
         warn(f"Line {number}: {advice.basis}.")
 
