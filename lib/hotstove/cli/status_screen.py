@@ -10,6 +10,7 @@ from rich.table import Table
 from rich.text import Text
 
 from hotstove.base.text import counted, one_line
+from hotstove.reports.cost import CostReport, in_words, short_number
 from hotstove.reports.status import Mistake, ProjectStatus
 from hotstove.reports.trend import per_hundred
 
@@ -18,6 +19,10 @@ _COLOURS = {"falling": "green", "rising": "red", "unclear": ""}
 _HEIGHT = 24
 _WIDEST = 120
 _COUNTS = ("seen", "delivered", "held", "ignored")
+_METHODS = {
+    "holdout": "sessions without lessons, compared with the others",
+    "held": "warnings that held, times their mistake's average cost",
+}
 Row = tuple[str, Text]
 
 
@@ -28,7 +33,8 @@ class _Room(NamedTuple):
 
 
 _ROOMS = [
-    _Room(*each) for each in ((5, 3, 5), (5, 2, 3), (4, 2, 3), (3, 2, 3), (4, 1, 2), (3, 1, 1), (1, 1, 1))
+    _Room(*each)
+    for each in ((5, 3, 5), (5, 2, 3), (4, 2, 3), (3, 2, 3), (3, 2, 1), (2, 2, 1), (2, 1, 1), (1, 1, 1))
 ]
 
 
@@ -89,6 +95,20 @@ def _learning(status: ProjectStatus) -> Iterator[Row]:
     else:
         yield "Review", _line("nothing waiting", "dim")
     yield from _repeats(status)
+    yield from _cost(status.cost)
+
+
+def _cost(cost: CostReport) -> Iterator[Row]:
+    if cost.failures:
+        yield "Cost", _line(f"{counted(cost.failures, 'mistake')}: {in_words(cost.total)}")
+    if cost.failures or cost.lines.lines:
+        lines = f"{counted(cost.lines.lines, 'lesson line')}: about {short_number(cost.lines.tokens)} tokens"
+        yield (
+            "" if cost.failures else "Cost",
+            _line(lines if cost.lines.lines else "no lesson line shown yet"),
+        )
+    if saving := cost.saving:
+        yield "Saving", Text(f"estimated at {in_words(saving.estimate)} ({_METHODS[saving.basis]})")
 
 
 def _repeats(status: ProjectStatus) -> Iterator[Row]:
@@ -118,7 +138,10 @@ def _mistakes(console: Console, mistakes: list[Mistake], lines: int) -> Table:
     for each in mistakes:
         styled = (each.occurrences, ""), (each.delivered, ""), (each.held, "green"), (each.ignored, "red")
         figures = (Text(f"{n:,}", style if n else "dim") for n, style in styled)
-        table.add_row(_hanging(console, each.lesson, width, lines), *figures)
+        lesson = _hanging(console, each.lesson, width, lines)
+        if each.cost.requests:
+            lesson.append(f"\n  cost: {in_words(each.cost)}", "dim")
+        table.add_row(lesson, *figures)
     return table
 
 
@@ -139,7 +162,7 @@ def _features(status: ProjectStatus, most: int) -> Iterator[Row]:
         if more := len(row.lines) - len(lines):
             lines[-1] += f" (and {counted(more, f'more {row.noun}')})"
         yield from (("" if at else row.label, _line(line)) for at, line in enumerate(lines))
-        if not lines:
+        if not lines and most > 1:  # With little room, an empty row gives way.
             yield row.label, _line("none", "dim")
 
 

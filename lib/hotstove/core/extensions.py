@@ -31,6 +31,8 @@ needed. An `on_*.py` defines one function with the name of the file. Those that 
     on_stop(store, event, now) -> str | None                   Stop or session end, after on_events.
     on_scan(store, now) -> None                                `learn` has stored a scan.
     on_keep(store, lessons, now) -> None                       `learn` or `review` has stored these.
+    on_scan_hints(store) -> list[str]                          Lines to follow the table of `learn`. The
+        store may be a throwaway copy.
     on_index(store) -> dict                                    Values to add to the hooks' `settings`.
     on_lessons(store, lessons, written) -> list[Lesson]        Fits the machine's mined lessons to this
         project, whenever lessons are listed. It only reads. `written` has the ids of those in a file.

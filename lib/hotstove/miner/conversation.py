@@ -2,16 +2,33 @@
 
 from collections.abc import Iterator
 from typing import NamedTuple
+from zlib import crc32
 
 from msgspec import Struct, field
 
 from hotstove.base.faults import Isolated
+from hotstove.core.events import Call
+from hotstove.miner.calls import error_patterns as kinds
 from hotstove.miner.calls.attempts import Attempt
 from hotstove.miner.fixes import checks, pairing
 from hotstove.miner.fixes.pending import PendingFailure
 from hotstove.miner.fixes.records import Case, Cost
 
-_LONGEST_CALL = 600.0  # Seconds. A longer gap means that nobody was working.
+_LONGEST_GAP = 600.0  # Seconds. A longer one means that nobody was working.
+_MOST_EXPENSES = 200
+# The other tools answer at once, unless they wait for a person, which old clients do not record.
+_TAKE_TIME = ("shell", "agent")
+_WASTE_THEIR_RUN = (kinds.TIMEOUT, kinds.FAILED_CHECK)
+
+
+class Expense(Struct, array_like=True, gc=False):
+    """A model request, or the run of a call."""
+
+    time: float  # When it ended.
+    seconds: float
+    requests: int = 0
+    tokens: int = 0
+    owner: int = 0  # The checksum of the failure that it has been charged to.
 
 
 class Conversation(Struct, omit_defaults=True):
@@ -20,7 +37,8 @@ class Conversation(Struct, omit_defaults=True):
     failures: list[PendingFailure] = []
     lint: checks.CheckState = field(default_factory=checks.CheckState)
     turn: str = ""  # The last model request.
-    busy_since: float = 0.0  # 0 while a person is being waited for.
+    busy_since: float = 0.0  # When the last call ended, or a person last spoke.
+    expenses: list[Expense] = []  # Since the oldest failure that is not fixed yet.
     left_in: str | None = None  # The folder that the last `cd` went to.
 
 
@@ -30,31 +48,53 @@ class FixedFailure(NamedTuple):
 
 
 def follow(state: Conversation, attempt: Attempt) -> Iterator[FixedFailure]:
-    _charge(state, attempt)
-    found: list[FixedFailure] = []
+    call = attempt.call
+    _note_request(state, call)
+    found: list[Case] = []
     with Isolated("fixes"):
-        found += [FixedFailure(case, each.cost) for each, case in pairing.advance(state.failures, attempt)]
+        found += [case for _, case in pairing.advance(state.failures, attempt)]
     with Isolated("checks"):
-        found += [FixedFailure(case, each.cost) for each, case in checks.follow(state.lint, attempt)]
+        found += [case for _, case in checks.follow(state.lint, attempt)]
     with Isolated("failures"):
         pairing.watch(state.failures, attempt)
-    charged = set()
-    for case, cost in found:  # One call may make several cases, and costs only once.
-        yield FixedFailure(case, Cost() if case.call in charged else cost)
-        charged.add(case.call)
+    # The latest failure is charged first, so that each try of a repeated mistake gets its own part.
+    costs = {
+        at: _charge(state, found[at]) for at in sorted(range(len(found)), key=lambda at: -found[at].time)
+    }
+    _note_run(state, call)  # Only now: the fixing call would have had to run anyway.
+    yield from (FixedFailure(case, costs[at]) for at, case in enumerate(found))
 
 
-def _charge(state: Conversation, attempt: Attempt) -> None:
-    """Add this call to the cost of each failure that is not fixed yet."""
-    call = attempt.call
-    # The time that a call took is not known if a person had to approve it.
-    until = call.started if call.asked else call.time
-    seconds = min(max(until - state.busy_since, 0.0), _LONGEST_CALL) if state.busy_since else 0.0
+def _note_request(state: Conversation, call: Call) -> None:
     is_new = not call.turn or call.turn != state.turn
-    state.turn, state.busy_since = call.turn, call.time
-    # Of a mistake that is repeated before its fix, the latest time takes over.
-    latest = {each.failure.cause: each.cost for each in state.failures}
-    for cost in [*latest.values(), *[each.cost for each in state.lint.pending[-1:]]]:
-        cost.requests += is_new
-        cost.tokens += call.tokens * is_new
-        cost.seconds = round(cost.seconds + seconds, 3)
+    if is_new and (state.failures or state.lint.pending):
+        state.expenses.append(Expense(call.started, _gap(state.busy_since, call.started), 1, call.tokens))
+    state.turn = call.turn
+
+
+def _note_run(state: Conversation, call: Call) -> None:
+    waiting = [each.time for each in state.failures] + [each.time for each in state.lint.pending]
+    if waiting and call.kind in _TAKE_TIME and not call.asked:
+        state.expenses.append(Expense(call.time, _gap(max(call.started, state.busy_since), call.time)))
+    if state.expenses:
+        oldest = min(waiting, default=float("inf"))
+        state.expenses = [each for each in state.expenses[-_MOST_EXPENSES:] if each.time >= oldest]
+    state.busy_since = call.time
+
+
+def _gap(start: float, end: float) -> float:
+    return round(min(max(end - start, 0.0), _LONGEST_GAP), 3) if start else 0.0
+
+
+def _charge(state: Conversation, case: Case) -> Cost:
+    """Nothing is charged to two failures, so costs add up. A better fix for one keeps what it had."""
+    owner, cost = crc32(f"{case.call} {case.cause}".encode(errors="replace")), Cost()
+    for each in state.expenses:
+        is_own_run = each.time == case.time and not each.requests
+        counts = case.kind in _WASTE_THEIR_RUN if is_own_run else each.time >= case.time
+        if counts and each.owner in (0, owner):
+            each.owner = owner
+            cost.requests += each.requests
+            cost.tokens += each.tokens
+            cost.seconds = round(cost.seconds + each.seconds, 3)
+    return cost

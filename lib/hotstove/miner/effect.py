@@ -116,11 +116,30 @@ def counts(store: Store) -> dict[str, Counts]:
     return found
 
 
-def costs(store: Store) -> dict[str, Cost]:
-    """What each mined lesson's mistake has cost, from each failure to its fix."""
-    sql = """SELECT lesson, sum(requests), sum(tokens), total(seconds)
-        FROM failures JOIN causes USING (cause) JOIN claims USING (lesson) WHERE learned GROUP BY 1"""
-    return {lesson: Cost(*spent) for lesson, *spent in store.history.rows(sql)}
+def costs(store: Store) -> dict[str, dict[tuple[str, str], Cost]]:
+    """For each mined lesson, by session and call, what each failure cost. One with no fix is left out."""
+    sql = """SELECT lesson, session, call, sum(requests), sum(tokens), total(seconds)
+        FROM failures JOIN causes USING (cause) JOIN claims USING (lesson)
+        WHERE learned AND record NOT NULL GROUP BY lesson, session, call"""
+    found: dict[str, dict[tuple[str, str], Cost]] = {}
+    for lesson, session, call, *spent in store.history.rows(sql):
+        found.setdefault(lesson, {})[session, call] = Cost(*spent)
+    return found
+
+
+def holdout_costs(store: Store) -> tuple[Cost, Cost]:
+    """What mistakes that already had a lesson cost: in the sessions with lessons, and in those without."""
+    sql = """SELECT withheld, sum(requests), sum(tokens), total(seconds)
+        FROM failures JOIN causes USING (cause) JOIN claims USING (lesson) JOIN shell_sessions USING (session)
+        WHERE withheld NOT NULL AND calls AND learned AND learned <= began GROUP BY withheld"""
+    arms = {bool(withheld): Cost(*spent) for withheld, *spent in store.history.rows(sql)}
+    return arms.get(False, Cost()), arms.get(True, Cost())
+
+
+def shown_together(store: Store) -> list[list[str]]:
+    """The ids of the lessons in each reply of a hook."""
+    sql = "SELECT group_concat(lesson, char(10)) FROM deliveries GROUP BY session, agent, time"
+    return [ids.split("\n") for (ids,) in store.history.rows(sql)]
 
 
 def deliveries(store: Store, id: str) -> list[Delivery]:

@@ -3,7 +3,7 @@
 import msgspec
 
 from hotstove.base.text import clip
-from hotstove.core.events import Call, EventBatch, Prompt
+from hotstove.core.events import Call, EventBatch, Prompt, SlashCommand
 from hotstove.core.storage.store import Store
 from hotstove.miner import deliveries, passing, tables
 from hotstove.miner.calls import cues
@@ -51,11 +51,11 @@ def _decoded(stored: str | None) -> Conversation:
 def _follow(store: Store, batch: EventBatch, state: Conversation) -> tuple[list[Attempt], list[FixedFailure]]:
     attempts, fixed, roots = [], list[FixedFailure](), Roots(store)
     for event in batch.events:
-        if isinstance(event, Prompt):
-            state.busy_since = event.time  # Until now, it waited for a person.
-        elif isinstance(event, Call) and event.status in RAN:
+        if isinstance(event, Call) and event.status in RAN:
             attempts.append(Attempt(event, roots.of(event)))
             fixed += follow(state, attempts[-1])
+        elif isinstance(event, Prompt | SlashCommand | Call):
+            state.busy_since = event.time  # Until now, it may have waited for a person.
     return attempts, fixed
 
 

@@ -9,7 +9,8 @@ from hotstove.core import extensions, repository
 from hotstove.core.lesson import CONFIDENCES, Lesson
 from hotstove.core.storage.store import Store
 from hotstove.learning import review_queue
-from hotstove.miner.effect import Counts, Holdout, Week, counts, holdout, weeks
+from hotstove.miner.effect import Cost, Counts, Holdout, Week, counts, holdout, weeks
+from hotstove.reports.cost import CostReport, cost_report
 from hotstove.reports.health import Health, health
 from hotstove.reports.parts import ReportPart, ReportWithParts
 from hotstove.reports.trend import Trend, trend
@@ -20,6 +21,7 @@ _TOP = 5
 class Mistake(Counts, kw_only=True):
     id: str
     lesson: str
+    cost: Cost
 
 
 class NextStep(Struct):
@@ -35,6 +37,7 @@ class ProjectStatus(ReportWithParts, kw_only=True):
     lessons: dict[str, int]  # The total, and at each confidence.
     effect: dict[str, int]  # How often those were delivered, held and ignored.
     top_mistakes: list[Mistake]
+    cost: CostReport
     weeks: list[Week]
     trend: Trend | None
     holdout: Holdout | None
@@ -53,7 +56,8 @@ def status(store: Store, now: float, profile: str | None = None) -> ProjectStatu
     profile = stored_profile(store, profile)
     everything, typos = repository.with_problems(store)
     listed = [lesson for lesson in everything if profile in (None, lesson.profile)]
-    mistakes, recent = _mistakes(store, listed), weeks(store)
+    cost = cost_report(store, None if profile is None else {each.id for each in listed})
+    mistakes, recent = _mistakes(store, listed, cost), weeks(store)
     hooks, parts = health(store.project.root), status_parts(store, now, profile)
     levels = {str(level): sum(each.confidence == level for each in listed) for level in reversed(CONFIDENCES)}
     return ProjectStatus(
@@ -66,6 +70,7 @@ def status(store: Store, now: float, profile: str | None = None) -> ProjectStatu
             name: sum(getattr(each, name) for each in mistakes) for name in ("delivered", "held", "ignored")
         },
         top_mistakes=mistakes[:_TOP],
+        cost=cost,
         weeks=recent,
         trend=trend(recent),
         holdout=holdout(store),
@@ -86,10 +91,12 @@ def prominence(counts: Counts) -> tuple[int, int, int]:
     return -counts.occurrences, -counts.sessions, -counts.delivered
 
 
-def _mistakes(store: Store, listed: list[Lesson]) -> list[Mistake]:
-    tally = counts(store)
+def _mistakes(store: Store, listed: list[Lesson], cost: CostReport) -> list[Mistake]:
+    tally, costs = counts(store), {each.id: each.cost for each in cost.lessons}
     found = [
-        Mistake(**asdict(tally[each.id]), id=each.id, lesson=each.text) for each in listed if each.id in tally
+        Mistake(**asdict(tally[each.id]), id=each.id, lesson=each.text, cost=costs.get(each.id, Cost()))
+        for each in listed
+        if each.id in tally
     ]
     return sorted(found, key=prominence)
 

@@ -12,6 +12,7 @@ from hotstove.base.text import counted
 from hotstove.cli import pattern_table
 from hotstove.cli.options import current_store, dry_run_option, json_option
 from hotstove.cli.output import at_terminal, print_json, progress_bar, say, warn
+from hotstove.cli.pattern_table import ProjectScan
 from hotstove.common import echoes
 from hotstove.core import extensions
 from hotstove.core.finding import Pattern
@@ -19,6 +20,7 @@ from hotstove.core.storage.store import Store
 from hotstove.learning import accepting, detectors, transcripts
 from hotstove.learning.scan import Scan, scan, temporary_copy
 from hotstove.learning.transcripts import Transcript
+from hotstove.reports.cost import added, lesson_costs
 
 _DETECTORS = detectors.names()
 _DETECTOR = click.Choice([*_DETECTORS, "all"], case_sensitive=False)
@@ -48,6 +50,7 @@ class LearnResult(msgspec.Struct):
 @click.option("--accept", multiple=True, metavar="ID", help="Store this row, which a person has read.")
 @click.option("--reword", multiple=True, nargs=2, metavar="ID TEXT", help="As --accept, in these words.")
 @click.option("--echoes", "echoing", is_flag=True, help="Also append what is kept to .rune/echoes/.")
+@click.option("--full", is_flag=True, help="List every row, and not only the costliest repeats.")
 @dry_run_option
 @json_option
 def command(
@@ -60,13 +63,15 @@ def command(
     accept: tuple[str, ...],
     reword: tuple[tuple[str, str], ...],
     echoing: bool,
+    full: bool,
     dry_run: bool,
     as_json: bool,
 ) -> None:
     """Find lessons in this project's history.
 
-    It lists what it found and asks once. Without a terminal it stores nothing unless you give --yes, or
-    ids from --json to --accept.
+    It leads with the mistakes that repeated and what they cost, and asks once. A yes treats rows that you
+    have not seen as --yes does. Without a terminal it stores nothing unless you give --yes, or ids from
+    --json to --accept.
     """
     now, picking = time.time(), bool(accept or reword)
     if picking and (yes or all_projects):
@@ -75,26 +80,32 @@ def command(
     jobs = _jobs(project, all_projects, folder, start)
     storing = yes and not dry_run
     scans = _scan_all(jobs, names, start, now, temporary=not storing)
-    if not as_json:
-        pattern_table.show(scans, [store.project.label for store, _ in jobs])
-    rows = [pattern for result in scans for pattern in result.patterns]
+    table = pattern_table.ranked(scans)
+    shown = 0 if as_json else pattern_table.show(scans, table, whole=full or "all" not in detector)
+    rows = [pattern for each in scans for pattern in each.scan.patterns]
     undecided = echoing or any(pattern.state != "kept" for pattern in rows)
     asking = bool(rows) and undecided and not (yes or picking or dry_run or as_json) and at_terminal()
+    unseen: list[Pattern] = []
     if picking:
         chosen = pattern_table.named(rows, accept, dict(reword))
+    elif asking:
+        chosen, unseen = pattern_table.ask(table, shown)
     else:
-        chosen = pattern_table.ask(rows) if asking else rows if yes or dry_run else []
+        chosen = rows if yes or dry_run else []
     if not (storing or dry_run) and (chosen or not (undecided or all_projects)):
         _scan_all(jobs, names, start, now, temporary=False)
     consent: accepting.Consent = "blanket" if all_projects else "unread" if yes else "read"
     outcome = LearnResult()
     for (store, _), result in zip(jobs, scans, strict=True):
-        own = [each for each in chosen if picking or each in result.patterns]
-        _keep(store, own, consent, names if echoing and (chosen or not rows) else [], dry_run, now, outcome)
+        own = [each for each in chosen if picking or each in result.scan.patterns]
+        echoed = names if echoing and (chosen or not rows) else []
+        _keep(store, own, consent, echoed, dry_run, now, outcome)
+        if folded := [each for each in unseen if each in result.scan.patterns]:
+            _keep(store, folded, "blanket" if all_projects else "unread", echoed, dry_run, now, outcome)
     if as_json:
         print_json(_totals(scans) | msgspec.structs.asdict(outcome))
     elif rows or outcome.echoes:
-        _summarise(outcome, dry_run, unasked=undecided and not (asking or picking or yes))
+        _summarise(outcome, dry_run, scans, unasked=undecided and not (asking or picking or yes))
     if not (rows or as_json) and _has_older(jobs, start, whole=bool(folder or all_projects)):
         say("There are older sessions; `--since all` reads those too.")
 
@@ -132,7 +143,9 @@ def _has_older(jobs: list[Job], start: float, whole: bool) -> bool:
     )
 
 
-def _scan_all(jobs: list[Job], names: list[str], start: float, now: float, temporary: bool) -> list[Scan]:
+def _scan_all(
+    jobs: list[Job], names: list[str], start: float, now: float, temporary: bool
+) -> list[ProjectScan]:
     scans = []
     total = sum(each.size for _, found in jobs for each in found if each.ended >= start)
     with progress_bar("Reading history", total) as advance:
@@ -140,10 +153,13 @@ def _scan_all(jobs: list[Job], names: list[str], start: float, now: float, tempo
             with temporary_copy(store) if temporary else nullcontext(store) as target:
                 result = scan(target, found, names, start, now, advance)
                 result.patterns = accepting.undecided(target, result.patterns)
+                costs = lesson_costs(target, {each.id: each.lesson for each in result.patterns})
+                features = extensions.modules("on_scan_hints") if costs else []
+                hints = [hint for each in features for hint in each.on_scan_hints(target)]
             if not temporary:
                 for feature in extensions.modules("on_scan"):
                     feature.on_scan(store, now)
-            scans.append(result)
+            scans.append(ProjectScan(store.project.label, result, costs, hints))
     return scans
 
 
@@ -170,14 +186,19 @@ def _keep(
         outcome.echoes = dict(Counter(outcome.echoes) + Counter(gained))
 
 
-def _totals(scans: list[Scan]) -> dict[str, object]:
+def _totals(scans: list[ProjectScan]) -> dict[str, object]:
     totals: dict[str, object] = {}
     for name, empty in msgspec.structs.asdict(Scan()).items():
-        totals[name] = sum((getattr(result, name) for result in scans), empty)
-    return totals
+        totals[name] = sum((getattr(each.scan, name) for each in scans), empty)
+    lessons = [cost for each in scans for cost in each.costs]
+    cost = {"total": added(each.cost for each in lessons), "lessons": lessons}
+    return totals | {"cost": cost, "hints": [hint for each in scans for hint in each.hints]}
 
 
-def _summarise(outcome: LearnResult, dry_run: bool, unasked: bool) -> None:
+def _summarise(outcome: LearnResult, dry_run: bool, scans: list[ProjectScan], unasked: bool) -> None:
+    for scanned in scans:
+        for hint in scanned.hints:
+            say(f"In {scanned.label}: {hint}" if len(scans) > 1 else hint)
     if outcome.stored:
         say(f"Stored {counted(len(outcome.stored), 'lesson')}.")
     elif dry_run:

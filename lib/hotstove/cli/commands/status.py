@@ -18,9 +18,10 @@ from hotstove.reports.status import status
 def command(profile: str | None, all_projects: bool, as_json: bool) -> None:
     """See what has been learned, and whether it helps.
 
-    One screen: lessons, the top mistakes, repeats per week, the review queue, memory, outcomes and the
-    hooks' health. A lesson `held` if the agent then did as it said, and was `ignored` if the mistake
-    was made anyway.
+    One screen: lessons, the top mistakes and what they cost, repeats per week, the review queue, memory,
+    outcomes and the hooks' health. A lesson `held` if the agent then did as it said, and was `ignored` if
+    the mistake was made anyway. A mistake's cost runs from its failure to its fix, without waits for a
+    person. A saving is an estimate.
     """
     now = time.time()
     if all_projects:

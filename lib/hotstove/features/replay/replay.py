@@ -3,7 +3,7 @@
 import tempfile
 from collections.abc import Callable
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from hotstove.base.folder import Folder
 from hotstove.base.project import Project
@@ -18,10 +18,12 @@ from hotstove.core.storage.store import Store
 from hotstove.features.replay.timeline import Tick, timeline
 from hotstove.learning.processing import process_events
 from hotstove.learning.transcripts import Transcript
-from hotstove.miner import examples
+from hotstove.miner import effect, examples
+from hotstove.miner.effect import Cost
 from hotstove.miner.examples import Occurrence
 from hotstove.miner.recall import RULES
 from hotstove.miner.roots import Roots
+from hotstove.reports.cost import LineCost, added, line_cost
 
 
 class Learned(Struct):
@@ -34,6 +36,7 @@ class Learned(Struct):
     forewarned: int = 0
     answered: int = 0  # Not forewarned, but told with the failure.
     lines: int = 0
+    cost: Cost = field(default_factory=Cost)  # Of all its failures, each until its fix.
 
 
 class Said(Struct):
@@ -46,10 +49,18 @@ class Said(Struct):
     text: str
 
 
+class ReplayCost(Struct):
+    total: Cost
+    lines: LineCost
+    # An estimate, and an upper one: the cost of every failure that a warning would have come before.
+    saving_at_most: Cost
+
+
 class Replay(Struct):
     sessions: int
     lessons: list[Learned]
     deliveries: list[Said]
+    cost: ReplayCost
 
 
 def replay(
@@ -141,4 +152,16 @@ class _Player:
                     lesson.repeats += 1
                     lesson.forewarned += forewarned
                     lesson.answered += not forewarned and (id, mistake.call) in at_calls
-        return Replay(len(self.began), list(self.lessons.values()), self.said)
+        return Replay(len(self.began), list(self.lessons.values()), self.said, self._cost())
+
+    def _cost(self) -> ReplayCost:
+        costs, forewarned = effect.costs(self.store), list[Cost]()
+        for id, lesson in self.lessons.items():
+            own = costs.get(id, {})
+            lesson.cost = added(own.values())
+            forewarned += [cost for (_, call), cost in own.items() if id in self.warned[call]]
+        replies: dict[object, list[str]] = {}
+        for each in self.said:
+            replies.setdefault((each.session, each.agent, each.event, each.time), []).append(each.text)
+        total = added(each.cost for each in self.lessons.values())
+        return ReplayCost(total, line_cost(list(replies.values())), added(forewarned))

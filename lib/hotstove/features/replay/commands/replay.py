@@ -9,6 +9,7 @@ from hotstove.cli.output import print_json, print_table, progress_bar, say
 from hotstove.core import config
 from hotstove.features.replay.replay import Replay, replay
 from hotstove.learning import transcripts
+from hotstove.reports.cost import in_words, short_number
 
 SECTION = "Lessons"
 
@@ -39,7 +40,10 @@ def _show(result: Replay) -> None:
     recurring = sorted((each for each in result.lessons if each.repeats), key=lambda each: -each.repeats)
     if recurring:
         say()
-        rows = [(each.repeats, each.forewarned, each.lines, each.text) for each in recurring]
+        rows = [
+            (each.repeats, each.forewarned, each.lines, f"{each.text} (cost: {in_words(each.cost)})")
+            for each in recurring
+        ]
         print_table(("repeats", "forewarned", "lines", "lesson"), rows, wrap=["lesson"])
         repeats, forewarned = sum(row[0] for row in rows), sum(row[1] for row in rows)
         answered = sum(each.answered for each in recurring)
@@ -49,6 +53,12 @@ def _show(result: Replay) -> None:
         say("A repeat counts only if hotstove had a lesson for it and knew its error again.")
     else:
         say("No mistake recurred after its fix had been seen.")
-    lines = len(result.deliveries)
-    say(f"The cost is {counted(lines, 'line')}, or {lines / result.sessions:.1f} a session.")
+    cost, lines = result.cost, len(result.deliveries)
+    if cost.total.requests:
+        say(f"From failure to fix, the mistakes cost {in_words(cost.total)}.")
+    tokens = f": about {short_number(cost.lines.tokens)} tokens" if lines else ""
+    say(f"The lessons cost {counted(lines, 'line')}, or {lines / result.sessions:.1f} a session{tokens}.")
+    if cost.saving_at_most.requests:
+        most = in_words(cost.saving_at_most)
+        say(f"Estimated saving: at most {most}, which is what the forewarned failures cost.")
     say("This shows what would have been said, not whether the model would have followed it.")
