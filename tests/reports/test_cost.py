@@ -102,7 +102,8 @@ def test_a_fix_in_a_later_turn_costs_the_same(cli, project, hook):
 def test_tokens_are_not_given_as_zero_where_none_were_recorded(cli, store):
     story.run_python(store, 1, told=False, right=False)
     assert "1 mistake: 1 model request, 1 s" in cli("status").stdout
-    assert cli("status", "--json").json["cost"]["saving"] is None
+    found = cli("status", "--json").json["cost"]
+    assert (found["total"], found["saving"]) == ({"requests": 1, "tokens": 0, "seconds": 1}, None)
 
 
 def test_a_saving_is_called_an_estimate_and_stands_beside_our_own_lines(cli, store):

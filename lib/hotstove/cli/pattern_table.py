@@ -13,7 +13,7 @@ from hotstove.core.finding import Pattern
 from hotstove.core.lesson import lesson_line
 from hotstove.learning.scan import Scan
 from hotstove.miner.catalogue import DETECTOR
-from hotstove.miner.effect import Cost
+from hotstove.miner.effect import Spending
 from hotstove.reports.cost import LessonCost, added, in_words
 
 _LEADING = 5
@@ -31,7 +31,7 @@ class ProjectScan(NamedTuple):
 class PatternRow(NamedTuple):
     project: str  # Empty if only one was scanned.
     pattern: Pattern
-    cost: Cost
+    cost: Spending
 
 
 def ranked(scans: list[ProjectScan]) -> list[PatternRow]:
@@ -39,7 +39,9 @@ def ranked(scans: list[ProjectScan]) -> list[PatternRow]:
     rows = []
     for each in scans:
         costs, label = {one.id: one.cost for one in each.costs}, each.label if len(scans) > 1 else ""
-        rows += [PatternRow(label, pattern, costs.get(pattern.id, Cost())) for pattern in each.scan.patterns]
+        rows += [
+            PatternRow(label, pattern, costs.get(pattern.id, Spending())) for pattern in each.scan.patterns
+        ]
     repeated = sorted(filter(_repeats, rows), key=lambda row: (-row.cost.requests, -row.pattern.count))
     return repeated + [row for row in rows if not _repeats(row)]
 
@@ -132,7 +134,7 @@ def _table(rows: list[PatternRow], first: int) -> None:
     print_table(headers, cells, wrap=["tool or id", "pattern"])
 
 
-def _wording(pattern: Pattern, cost: Cost) -> str:
+def _wording(pattern: Pattern, cost: Spending) -> str:
     """What would be stored, so that a yes is a yes to these words."""
     note = ""
     if pattern.detector == "review":

@@ -9,12 +9,16 @@ from hotstove.core.lesson import Lesson
 from hotstove.core.storage.store import Store
 from hotstove.miner.deliveries import Delivery as Delivery
 from hotstove.miner.deliveries import of_lesson
-from hotstove.miner.fixes.records import Cost as Cost
+from hotstove.miner.fixes.records import Cost
 from hotstove.miner.revision import FADED
 
 _MONDAY = 4 * DAY  # The epoch was a Thursday.
 _LEAST_SESSIONS = 20  # In each arm of the holdout.
 _Z = 1.96
+
+
+class Spending(Cost, omit_defaults=False):
+    """A cost as reports give it, with every key."""
 
 
 class Week(Struct):
@@ -116,24 +120,24 @@ def counts(store: Store) -> dict[str, Counts]:
     return found
 
 
-def costs(store: Store) -> dict[str, dict[tuple[str, str], Cost]]:
+def costs(store: Store) -> dict[str, dict[tuple[str, str], Spending]]:
     """For each mined lesson, by session and call, what each failure cost. One with no fix is left out."""
     sql = """SELECT lesson, session, call, sum(requests), sum(tokens), total(seconds)
         FROM failures JOIN causes USING (cause) JOIN claims USING (lesson)
         WHERE learned AND record NOT NULL GROUP BY lesson, session, call"""
-    found: dict[str, dict[tuple[str, str], Cost]] = {}
+    found: dict[str, dict[tuple[str, str], Spending]] = {}
     for lesson, session, call, *spent in store.history.rows(sql):
-        found.setdefault(lesson, {})[session, call] = Cost(*spent)
+        found.setdefault(lesson, {})[session, call] = Spending(*spent)
     return found
 
 
-def holdout_costs(store: Store) -> tuple[Cost, Cost]:
+def holdout_costs(store: Store) -> tuple[Spending, Spending]:
     """What mistakes that already had a lesson cost: in the sessions with lessons, and in those without."""
     sql = """SELECT withheld, sum(requests), sum(tokens), total(seconds)
         FROM failures JOIN causes USING (cause) JOIN claims USING (lesson) JOIN shell_sessions USING (session)
         WHERE withheld NOT NULL AND calls AND learned AND learned <= began GROUP BY withheld"""
-    arms = {bool(withheld): Cost(*spent) for withheld, *spent in store.history.rows(sql)}
-    return arms.get(False, Cost()), arms.get(True, Cost())
+    arms = {bool(withheld): Spending(*spent) for withheld, *spent in store.history.rows(sql)}
+    return arms.get(False, Spending()), arms.get(True, Spending())
 
 
 def shown_together(store: Store) -> list[list[str]]:

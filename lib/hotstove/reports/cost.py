@@ -10,7 +10,7 @@ from hotstove.core import repository, tables
 from hotstove.core.recall.delivery import as_context
 from hotstove.core.storage.store import Store
 from hotstove.miner import effect
-from hotstove.miner.effect import Cost
+from hotstove.miner.effect import Spending
 
 _CHARS_PER_TOKEN = 4
 _MEASURED = (
@@ -31,7 +31,7 @@ class LessonCost(Struct):
     id: str
     lesson: str
     failures: int  # Those that were fixed, and so have a cost.
-    cost: Cost
+    cost: Spending
 
 
 class LineCost(Struct):
@@ -42,14 +42,14 @@ class LineCost(Struct):
 class Saving(Struct):
     """An estimate. By the holdout it may be negative."""
 
-    estimate: Cost
+    estimate: Spending
     basis: Literal["holdout", "held"]
     method: str
 
 
 class CostReport(Struct):
     failures: int
-    total: Cost
+    total: Spending
     lessons: list[LessonCost]  # The most costly first.
     lines: LineCost
     saving: Saving | None  # None while there is nothing to estimate it from.
@@ -88,11 +88,11 @@ def line_cost(shown: list[list[str]]) -> LineCost:
     return LineCost(sum(map(len, shown)), round(chars / _CHARS_PER_TOKEN))
 
 
-def added(costs: Iterable[Cost]) -> Cost:
+def added(costs: Iterable[Spending]) -> Spending:
     return _weighted((cost, 1.0) for cost in costs)
 
 
-def in_words(cost: Cost) -> str:
+def in_words(cost: Spending) -> str:
     """Some transcripts record no tokens, and "0 tokens" would then be false."""
     tokens = [f"{short_number(cost.tokens)} tokens"] if cost.tokens else []
     return ", ".join([counted(cost.requests, "model request"), *tokens, duration(cost.seconds)])
@@ -131,10 +131,10 @@ def _by_held(store: Store, lessons: list[LessonCost]) -> Saving | None:
     return Saving(_weighted(parts), "held", _BY_HELD) if parts else None
 
 
-def _weighted(parts: Iterable[tuple[Cost, float]]) -> Cost:
+def _weighted(parts: Iterable[tuple[Spending, float]]) -> Spending:
     requests = tokens = seconds = 0.0
     for cost, weight in parts:
         requests += cost.requests * weight
         tokens += cost.tokens * weight
         seconds += cost.seconds * weight
-    return Cost(round(requests), round(tokens), round(seconds, 1))
+    return Spending(round(requests), round(tokens), round(seconds, 1))

@@ -9,7 +9,7 @@ from hotstove.core import extensions, repository
 from hotstove.core.lesson import CONFIDENCES, Lesson
 from hotstove.core.storage.store import Store
 from hotstove.learning import review_queue
-from hotstove.miner.effect import Cost, Counts, Holdout, Week, counts, holdout, weeks
+from hotstove.miner.effect import Counts, Holdout, Spending, Week, counts, holdout, weeks
 from hotstove.reports.cost import CostReport, cost_report
 from hotstove.reports.health import Health, health
 from hotstove.reports.parts import ReportPart, ReportWithParts
@@ -21,7 +21,7 @@ _TOP = 5
 class Mistake(Counts, kw_only=True):
     id: str
     lesson: str
-    cost: Cost
+    cost: Spending
 
 
 class NextStep(Struct):
@@ -94,7 +94,7 @@ def prominence(counts: Counts) -> tuple[int, int, int]:
 def _mistakes(store: Store, listed: list[Lesson], cost: CostReport) -> list[Mistake]:
     tally, costs = counts(store), {each.id: each.cost for each in cost.lessons}
     found = [
-        Mistake(**asdict(tally[each.id]), id=each.id, lesson=each.text, cost=costs.get(each.id, Cost()))
+        Mistake(**asdict(tally[each.id]), id=each.id, lesson=each.text, cost=costs.get(each.id, Spending()))
         for each in listed
         if each.id in tally
     ]

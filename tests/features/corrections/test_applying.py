@@ -290,4 +290,5 @@ def test_old_history_does_not_replace_a_newer_rule(say, project, cli, texts):
 def test_replay_is_about_mined_lessons_and_keeps_no_rule(project, cli, texts):
     Transcript(project).prompt(UV).reply("Fine.")
     Transcript(project, start=time.time()).prompt("go").bash("pip install x").reply("Done.")
-    assert (cli("replay", "--json").json, texts()) == ({"sessions": 2, "lessons": [], "deliveries": []}, [])
+    replay = cli("replay", "--json").json
+    assert (replay["sessions"], replay["lessons"], replay["deliveries"], texts()) == (2, [], [], [])

@@ -19,7 +19,7 @@ from hotstove.features.replay.timeline import Tick, timeline
 from hotstove.learning.processing import process_events
 from hotstove.learning.transcripts import Transcript
 from hotstove.miner import effect, examples
-from hotstove.miner.effect import Cost
+from hotstove.miner.effect import Spending
 from hotstove.miner.examples import Occurrence
 from hotstove.miner.recall import RULES
 from hotstove.miner.roots import Roots
@@ -36,7 +36,7 @@ class Learned(Struct):
     forewarned: int = 0
     answered: int = 0  # Not forewarned, but told with the failure.
     lines: int = 0
-    cost: Cost = field(default_factory=Cost)  # Of all its failures, each until its fix.
+    cost: Spending = field(default_factory=Spending)  # Of all its failures, each until its fix.
 
 
 class Said(Struct):
@@ -50,10 +50,10 @@ class Said(Struct):
 
 
 class ReplayCost(Struct):
-    total: Cost
+    total: Spending
     lines: LineCost
     # An estimate, and an upper one: the cost of every failure that a warning would have come before.
-    saving_at_most: Cost
+    saving_at_most: Spending
 
 
 class Replay(Struct):
@@ -155,7 +155,7 @@ class _Player:
         return Replay(len(self.began), list(self.lessons.values()), self.said, self._cost())
 
     def _cost(self) -> ReplayCost:
-        costs, forewarned = effect.costs(self.store), list[Cost]()
+        costs, forewarned = effect.costs(self.store), list[Spending]()
         for id, lesson in self.lessons.items():
             own = costs.get(id, {})
             lesson.cost = added(own.values())
