@@ -17,6 +17,7 @@ from hotstove.core.storage.store import Store
 from hotstove.learning.accepting import by_origin
 from hotstove.learning.patterns import patterns_of
 from hotstove.miner import catalogue
+from hotstove.miner.machine_facts import stays_on_machine
 
 HEADER = "<!-- echo-schema: v1 -->"
 _FILE = "MEMORY.md"
@@ -62,6 +63,7 @@ def of_scan(store: Store, detectors: list[str], chosen: list[Pattern]) -> list[E
     sources = {f"learn:{name}" for name in detectors} - {MINED}
     stored = [made[each.id] for each in chosen if each.id in made]
     stored += [each for each in listed if each.source in sources]
+    stored = [each for each in stored if not stays_on_machine(each)]  # The files are in the checkout.
     return of_lessons(store, stored) + [of_pattern(each) for each in chosen if each.id not in made]
 
 

@@ -11,7 +11,6 @@ from hotstove import __version__
 from hotstove.base.errors import UsageError
 from hotstove.core import repository, scopes, tables
 from hotstove.core.lesson import (
-    FOR_THIS_PROJECT,
     MINED,
     Lesson,
     Trigger,
@@ -92,8 +91,6 @@ def update(store: Store, lesson: Lesson, notes: list[str] | None = None) -> Less
         old, entry = find(store, lesson.id, lesson.plugin), entry_of(store, lesson)
         file = read_lesson_file(home, lesson.plugin)
         narrowed = old.scope == "machine" and lesson.scope != "machine"
-        if narrowed and lesson.trigger.returns:
-            lesson = replace(lesson, tags=list(dict.fromkeys([*lesson.tags, FOR_THIS_PROJECT])))
         # `proven` is read from the lesson's effect, and would outlast it if it were written down.
         if lesson.confidence == "proven" and "proven" in tables.statuses(store).get(lesson.id, {}):
             lesson = replace(lesson, confidence="established")

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from hotstove.core.lesson import MINED, Lesson
+from hotstove.core.lesson import FOR_THIS_PROJECT, MINED, Lesson
 from hotstove.core.similarity import wording
 
 
@@ -15,9 +15,13 @@ def combined(own: list[Lesson], shared: list[Lesson], giving_way: set[str]) -> l
     ids, wordings = {lesson.id for lesson in kept}, {wording(each.text) for each in kept if not each.folder}
     # What the project mined for itself is about the machine too, if the machine has it in the same words.
     return [
-        replace(each, scope="machine") if each.source == MINED and wording(each.text) in by_wording else each
+        replace(each, scope="machine") if _is_copy(each) and wording(each.text) in by_wording else each
         for each in kept
     ] + [lesson for said, lesson in by_wording.items() if lesson.id not in ids and said not in wordings]
+
+
+def _is_copy(lesson: Lesson) -> bool:
+    return lesson.source == MINED and FOR_THIS_PROJECT not in lesson.tags
 
 
 def counterpart(lesson: Lesson, shared: list[Lesson]) -> Lesson | None:

@@ -67,6 +67,9 @@ def accept(store: Store, patterns: list[Pattern], now: float) -> list[Lesson]:
                 text, trigger = proposed[pattern.id].text, pattern.trigger or old.trigger
                 if pattern.detector == "cli" and trigger.returns:
                     trigger = old.trigger  # Being kept has just given it its warnings.
+                if old.scope == "machine" and (text, trigger) == (old.text, old.trigger):
+                    stored[pattern.id] = old  # As a mined lesson, it is ranked in each project.
+                    continue
                 confirmed = replace(old, text=text, trigger=trigger, confidence="established")
                 stored[pattern.id] = editing.update(store, confirmed)
         tables.mark_patterns(store, list(stored), "kept")

@@ -7,11 +7,13 @@ pass. `on_events` takes each new call through three folders:
     fixes/      a failure paired with the call that fixed it, as a case
     claims/     cases tested against history, worded, and ranked
 
-`revision` turns the result into a lesson. Other code uses only the modules of this folder:
+`revision` turns the result into a lesson, and `promotion` makes it the machine's if it holds in every
+project. Other code uses only the modules of this folder:
 
-    recall      when a mined lesson is due
-    failures    whether and why a shell call failed
-    effect      counts, costs, deliveries, weeks and the holdout
-    examples    the failures and fixes behind a lesson
-    catalogue   mined lessons as the rows that `learn` and `review` list
+    recall         when a mined lesson is due
+    failures       whether and why a shell call failed
+    effect         counts, costs, deliveries, weeks and the holdout
+    examples       the failures and fixes behind a lesson
+    catalogue      mined lessons as the rows that `learn` and `review` list
+    machine_facts  which lessons are about the machine, and so are never shared
 """

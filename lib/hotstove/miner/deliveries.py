@@ -12,7 +12,7 @@ from hotstove.core.recall.context import FAILURE
 from hotstove.core.recall.delivery import TOPIC
 from hotstove.core.storage.session_log import SessionLog
 from hotstove.core.storage.store import Store
-from hotstove.miner import tables
+from hotstove.miner import machine_claims, tables
 from hotstove.miner.calls.actions import shell_actions
 from hotstove.miner.calls.attempts import Attempt
 from hotstove.miner.calls.forms import fits, marks_of
@@ -26,6 +26,7 @@ Outcome = Literal["unused", "held", "ignored"]
 
 PROOF_SESSIONS = 5
 PROOF_SHARE = 0.8
+_ORDINARY_USES = 3
 _AGAINST = (
     r"(?i)\b(not|never|avoid|instead of|rather than|don't|stop)( (use|using|run|running|call|plain|bare))* $"
 )
@@ -94,11 +95,15 @@ def judge_warnings(
         WHERE session = ? AND agent = ? AND occasion != ? AND outcome != 'ignored'"""
     rows = store.history.rows(sql, batch.session, batch.agent, FAILURE)
     mistakes = tables.lessons_of_conversation(store, batch.session, batch.agent) if rows else {}
-    changed = set()
+    changed, of_machine = set(), machine_claims.read(store) if rows else {}
     for row, lesson, since, forms, old in rows:
         later = [each for each in attempts if each.call.started >= since < each.call.time]
         if claim := tables.claim(store, lesson, "works"):
             advice = Advice([NamedForm(msgspec.json.decode(claim[0]))])
+        elif shared := of_machine.get(lesson):
+            advice = Advice([NamedForm(shared.works)])
+            if _outcome(advice, later) not in (None, old) and is_ordinary(store, shared.works, shared.since):
+                advice = Advice()
         else:
             advice = msgspec.json.decode(forms, type=Advice) if forms else Advice()
         failed_again = any(
@@ -111,6 +116,13 @@ def judge_warnings(
             store.history.write("UPDATE deliveries SET outcome = ? WHERE rowid = ?", new, row)
             changed.add(lesson)
     return changed
+
+
+def is_ordinary(store: Store, works: list[str], before: float) -> bool:
+    """Whether the agent wrote steps with these marks anyway, before there was a lesson."""
+    return (
+        sum(each.times for each in tables.passes_with(store, works) if each.first < before) >= _ORDINARY_USES
+    )
 
 
 def _outcome(advice: Advice, attempts: list[Attempt]) -> Outcome | None:

@@ -7,10 +7,13 @@ from hotstove.core.storage.store import Store
 from hotstove.miner import tables
 from hotstove.miner.calls.actions import AFTER_CD, UNCHECKED, Action
 from hotstove.miner.calls.attempts import Attempt
-from hotstove.miner.calls.forms import IN, fits, marks_of
+from hotstove.miner.calls.forms import IN, LACKS, fits, marks_of
 from hotstove.miner.claims.passes import checksums, lasting_marks
 from hotstove.miner.conversation import Conversation
 from hotstove.miner.fixes.redaction import without_secrets
+
+RETIRED = "Its failing form now succeeds."
+EXCUSED = "Its failing form succeeds in this project."
 
 
 class FailingForms(NamedTuple):
@@ -20,6 +23,7 @@ class FailingForms(NamedTuple):
     others: dict[str, list[str]]  # Of lessons that were mined elsewhere, such as imported ones.
     returns: dict[str, list[str]]  # The causes of those.
     last_seen: dict[str, float]
+    of_machine: set[str]
 
 
 def forms_to_test(store: Store) -> FailingForms:
@@ -28,7 +32,9 @@ def forms_to_test(store: Store) -> FailingForms:
     attempts, returns, last_seen = (
         {each["id"]: each[name] for each in others} for name in ("attempts", "returns", "last_seen")
     )
-    return FailingForms(own, attempts, returns, last_seen)
+    return FailingForms(
+        own, attempts, returns, last_seen, {each["id"] for each in others if each.get("machine")}
+    )
 
 
 def record(store: Store, state: Conversation, attempts: list[Attempt], forms: FailingForms) -> set[str]:
@@ -62,6 +68,13 @@ def record(store: Store, state: Conversation, attempts: list[Attempt], forms: Fa
     return refuted.keys() & forms.own.keys()
 
 
+def passes_here(store: Store, form: list[str], causes: list[str]) -> bool:
+    """Whether the form has passed in this project, and has not failed since."""
+    passes = tables.passes_with(store, [mark for mark in form if not mark.startswith(LACKS)])
+    passed = max((each.last for each in passes if fits(form, each.marks)), default=0.0)
+    return bool(passed) and all(last < passed for _, last in tables.failure_times(store, causes).values())
+
+
 def _folder_is_in_doubt(state: Conversation, action: Action) -> bool:
     """Some clients record the root as the working folder, though the shell has stayed where it was."""
     return not action.folder and AFTER_CD not in action.traits and bool(state.left_in)
@@ -72,12 +85,14 @@ def _judge_others(
 ) -> None:
     """With no cases here to judge them by, the latest of pass and failure decides."""
     from hotstove.core import repository
-    from hotstove.miner.revision import RETIRED
 
     causes = {failure.cause: each.call.time for each in attempts for failure in each.failures}
     for id in forms.others:
         failed = max((causes.get(cause, 0.0) for cause in forms.returns[id]), default=0.0)
-        if refuted.get(id, 0.0) > max(failed, forms.last_seen[id]):
-            repository.set_status(store, id, "retired", RETIRED)
+        of_machine = id in forms.of_machine  # Its failures in other projects say nothing about this one.
+        if refuted.get(id, 0.0) > max(failed, 0.0 if of_machine else forms.last_seen[id]):
+            repository.set_status(store, id, "retired", EXCUSED if of_machine else RETIRED)
         elif failed:
             repository.set_status(store, id, "retired", None)
+            if of_machine:  # Building the index ranks it again.
+                store.history.after_commit(store.mark_changed)

@@ -4,25 +4,25 @@ import math
 from functools import partial
 
 import msgspec
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from hotstove.core import repository
 from hotstove.core.lesson import Lesson, On, with_evidence
 from hotstove.core.storage.store import Store
 from hotstove.core.tables import mined_lesson, put_mined_lesson
-from hotstove.miner import deliveries, tables
+from hotstove.miner import deliveries, machine_claims, passing, promotion, tables
 from hotstove.miner.claims import compose, ranking
 from hotstove.miner.claims.compose import WarningTerms
 from hotstove.miner.claims.judge import judge
 from hotstove.miner.fixes.records import Case, Cost
+from hotstove.miner.machine_facts import projects_needed, without_the_task
 from hotstove.shell.programs import VIEWERS
 
 FADED = "faded"  # The tag of a true lesson that is not worth a warning, and so only answers its failure.
-RETIRED = "Its failing form now succeeds."
 UNCONFIRMED = "Its error does not blame what changed, and no second session has shown the same fix."
 _RECENT_FAILURES = 500
 _RANKED = 200
-_ORDINARY_USES = 3
+_AGE = "age-of-machine-lessons"
 
 
 def file_case(store: Store, case: Case, cost: Cost) -> set[str]:
@@ -63,6 +63,7 @@ def revise(store: Store, id: str, keep: bool) -> Lesson | None:
     made = tables.occurrences(store, id, _RECENT_FAILURES)
     first_sessions = set(tables.known_checkouts(store).values())
     claim = judge(cases, [each.time for each in made], partial(tables.passes_with, store), first_sessions)
+    claim = without_the_task(claim)
     believed, risky = claim.verdict != "unconfirmed", bool(claim.case.risk)
     terms = compose.warning_terms(claim, cases, tables.usual_cost(store, id))
     learned = learned or made[-1].time * believed
@@ -76,13 +77,17 @@ def revise(store: Store, id: str, keep: bool) -> Lesson | None:
         warning=terms,
         learned=learned,
     )
+    promotion.note(store, id, projects_needed(claim))
     if not believed:
+        if id in machine_claims.read(store):  # The machine's lesson is the one that is shown here.
+            is_excused = passing.passes_here(store, list(claim.form), [key])
+            repository.set_status(store, id, "retired", passing.EXCUSED if is_excused else None)
         if stored and stored.id not in repository.forgotten(store):
             repository.set_status(store, id, "unconfirmed", UNCONFIRMED)
         return None
     repository.set_status(store, id, "unconfirmed", None)
     repository.set_status(store, id, "risky", compose.risk_reason(claim) if risky else None)
-    repository.set_status(store, id, "retired", RETIRED if claim.verdict == "retired" else None)
+    repository.set_status(store, id, "retired", passing.RETIRED if claim.verdict == "retired" else None)
     lesson = compose.lesson_of(id, claim, cases, [each.session for each in made], made[-1].time)
     lesson = (
         _continuing(stored, lesson, warns=terms is not None)
@@ -97,9 +102,12 @@ def revise(store: Store, id: str, keep: bool) -> Lesson | None:
 
 def _telling_change(store: Store, case: Case, first_failure: float) -> tuple[str, ...]:
     """The marks of a step that follows the lesson; or none, if the agent wrote such steps anyway."""
-    earlier = [each for each in tables.passes_with(store, list(case.works)) if each.first < first_failure]
     only_names_a_viewer = len(case.works) == 1 and case.works[0] in VIEWERS
-    return () if only_names_a_viewer or sum(each.times for each in earlier) >= _ORDINARY_USES else case.works
+    return (
+        ()
+        if only_names_a_viewer or deliveries.is_ordinary(store, list(case.works), first_failure)
+        else case.works
+    )
 
 
 def _continuing(old: Lesson, lesson: Lesson, warns: bool) -> Lesson:
@@ -115,32 +123,46 @@ def _continuing(old: Lesson, lesson: Lesson, warns: bool) -> Lesson:
 
 def rank(store: Store) -> None:
     """Decide which lessons open a session, and on which cues the others warn."""
-    if not (rows := tables.warnings(store, _RANKED)):
-        return
-    since, sessions = tables.recent_sessions(store)
-    made = tables.first_times(store, since)
-    silent = repository.silenced(store)
-    candidates = [
-        ranking.Candidate(
-            id, made.get(id, {}), *msgspec.structs.astuple(msgspec.json.decode(terms, type=WarningTerms))
-        )
-        for id, terms, _ in rows
-        if id not in silent
-    ]
-    plans = ranking.plan(candidates, sessions)
-    for id, _, former in rows:
-        if (plan := plans.get(id)) is None:
-            continue
-        # In coarse steps: each change makes the hooks rebuild their index.
-        plan = plan._replace(
-            saving=round(2 ** (round(2 * math.log2(plan.saving)) / 2), 3) if plan.saving else 0.0
-        )
-        if msgspec.json.encode(plan).decode() != former and (lesson := mined_lesson(store, id)):
-            tables.update_claim(store, id, plan=plan)
-            put_mined_lesson(store, _planned(lesson, plan), keep=False)
+    _age_machine_lessons(store)
+    if rows := tables.warnings(store, _RANKED):
+        since, sessions = tables.recent_sessions(store)
+        silent = repository.silenced(store)
+        able = candidates(store, tables.first_times(store, since))
+        plans = ranking.plan([each for id, each in able.items() if id not in silent], sessions)
+        for id, _, former in rows:
+            plan = id in plans and coarse(plans[id])
+            if plan and msgspec.json.encode(plan).decode() != former and (lesson := mined_lesson(store, id)):
+                tables.update_claim(store, id, plan=plan)
+                put_mined_lesson(store, planned(lesson, plan), keep=False)
+    promotion.offer(store)
 
 
-def _planned(lesson: Lesson, plan: ranking.WarningPlan) -> Lesson:
+def _age_machine_lessons(store: Store) -> None:
+    """They are ranked whenever the index is built, and their rates here fall as sessions go by."""
+    if machine_claims.read(store):
+        step = round(2 * math.log2(1 + tables.session_count(store, ranking.SESSIONS)))
+        if store.history.get(_AGE, int) != step:
+            with store.history.transaction():
+                store.history.put(_AGE, step)
+                store.history.after_commit(store.mark_changed)
+
+
+def candidates(store: Store, made: dict[str, dict[str, float]]) -> dict[str, ranking.Candidate]:
+    """This project's own lessons that may be shown ahead of their failures, by id."""
+    return {
+        id: ranking.Candidate(id, made.get(id, {}), *astuple(msgspec.json.decode(terms, type=WarningTerms)))
+        for id, terms, _ in tables.warnings(store, _RANKED)
+    }
+
+
+def coarse(plan: ranking.WarningPlan) -> ranking.WarningPlan:
+    """In steps, since each change makes the hooks rebuild their index."""
+    return plan._replace(
+        saving=round(2 ** (round(2 * math.log2(plan.saving)) / 2), 3) if plan.saving else 0.0
+    )
+
+
+def planned(lesson: Lesson, plan: ranking.WarningPlan) -> Lesson:
     on: list[On] = ["session-start", "post-tool"] if plan.opens else ["post-tool"]
     trigger = replace(lesson.trigger, on=on, precursors=list(plan.cues))
     return replace(

@@ -77,6 +77,14 @@ def lessons_for(store: Store, causes: Iterable[str]) -> set[str]:
     return {lesson for (lesson,) in store.history.rows(sql, msgspec.json.encode(list(causes)).decode())}
 
 
+def failure_times(store: Store, causes: list[str]) -> dict[str, tuple[float, float]]:
+    """The first and the last of each session, whether or not they were fixed."""
+    sql = """SELECT session, min(time), max(time) FROM failures
+        WHERE cause IN (SELECT value FROM json_each(?)) GROUP BY session"""
+    rows = store.history.rows(sql, msgspec.json.encode(causes).decode())
+    return {session: (first, last) for session, first, last in rows}
+
+
 def lessons_of_conversation(store: Store, session: str, agent: str) -> dict[str, float]:
     """The lessons whose mistakes it made, each with the last time."""
     sql = """SELECT lesson, max(time) FROM failures JOIN causes USING (cause)
@@ -183,6 +191,10 @@ def note_session(store: Store, began: float, seen: SessionCues, withheld: bool |
         *(seen.id, began, seen.calls, withheld, cues, seen.conversations),
     )
     return not known
+
+
+def session_count(store: Store, most: int) -> int:
+    return int(store.history.value("SELECT count(*) FROM (SELECT 1 FROM shell_sessions LIMIT ?)", most))
 
 
 def recent_sessions(store: Store) -> tuple[float, list[SessionCues]]:

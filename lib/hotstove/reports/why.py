@@ -1,6 +1,10 @@
 """Why a lesson is believed, and why it would or would not be shown."""
 
+from functools import partial
+from itertools import chain
+
 from msgspec import Struct, field
+from msgspec.structs import astuple
 
 from hotstove.core import extensions, repository
 from hotstove.core.hook_event import POST_TOOL, HookEvent
@@ -14,6 +18,7 @@ from hotstove.miner import effect
 from hotstove.miner.effect import Counts, Delivery
 from hotstove.miner.examples import Example, examples
 from hotstove.miner.recall import RULES
+from hotstove.reports.all_projects import of_each
 from hotstove.reports.parts import ReportWithParts
 
 _EXAMPLES = 3
@@ -43,15 +48,25 @@ class MatchResult(Struct):
     reason: str
 
 
+def _record(id: str, store: Store) -> tuple[list[Example], Counts, list[Delivery]]:
+    return examples(store, id), effect.counts(store).get(id, Counts()), effect.deliveries(store, id)
+
+
 def explain(store: Store, lesson: Lesson) -> Explanation:
+    """For one of the machine's lessons, what happened in every project counts."""
     earned = "proven" if lesson.confidence == "proven" else "faded" if effect.is_faded(lesson) else ""
+    if lesson.scope == "machine" and store.machine:
+        records = of_each(partial(_record, lesson.id))[0]
+    else:
+        records = [_record(lesson.id, store)]
+    found, counts, deliveries = zip(*records, ([], Counts(), []), strict=True)
     return Explanation(
         lesson=lesson,
         standing=earned if lesson.status == "active" else lesson.status,
         shown=["when any session opens"] * _opens_unlisted(lesson) + in_words(lesson.trigger),
-        examples=examples(store, lesson.id)[-_EXAMPLES:],
-        counts=effect.counts(store).get(lesson.id, Counts()),
-        deliveries=effect.deliveries(store, lesson.id)[-_DELIVERIES:],
+        examples=sorted(chain(*found), key=lambda each: each.time)[-_EXAMPLES:],
+        counts=Counts(*map(sum, zip(*map(astuple, counts), strict=True))),
+        deliveries=sorted(chain(*deliveries), key=lambda each: each.time)[-_DELIVERIES:],
         parts=[each.on_why(store, lesson) for each in extensions.modules("on_why")],
     )
 

@@ -25,6 +25,7 @@ from hotstove.cli.unsaved import shown_if_unsaved
 from hotstove.core import editing, guards, repository
 from hotstove.core.lesson import (
     CONFIDENCES,
+    FOR_THIS_PROJECT,
     SCOPES,
     Lesson,
     lesson_line,
@@ -116,6 +117,8 @@ def _by_options(lesson: Lesson, given: dict[str, Any]) -> Lesson:
         changes["scope"], changes["folder"] = scope_from(
             bool(given["is_global"]), given["folder"], given["scope"]
         )
+    if changes.get("scope") == "project" and lesson.trigger.returns:
+        changes["tags"] = list(dict.fromkeys([*lesson.tags, FOR_THIS_PROJECT]))
     if given["evidence"]:
         lesson = with_evidence(lesson, [parse_evidence(item) for item in given["evidence"]])
     return replace(lesson, trigger=trigger_from(given, lesson.trigger), **changes)

@@ -57,9 +57,14 @@ def rebuild(files: StoreFiles, stamp: str) -> Index:
         "facts": remembered.block(shown),
         "problem": problem,
     }
-    data = compile_index(shown, header, [each for each in listed if each.trigger.attempts])
+    data = compile_index(shown, header, [each for each in listed if _is_tested(each)])
     (store.folder / INDEXES).write(index_name(store), data)
     return Index(io.BytesIO(data))
+
+
+def _is_tested(lesson: Lesson) -> bool:
+    """Whether Stop compares it with this project's calls."""
+    return bool(lesson.trigger.attempts or (lesson.scope == "machine" and lesson.trigger.returns))
 
 
 def is_allowed(lesson: Lesson, config: Config) -> bool:
@@ -157,6 +162,7 @@ def _failing_form(lesson: Lesson) -> dict[str, Any]:
         "attempts": trigger.attempts,
         "returns": trigger.returns,
         "last_seen": lesson.last_seen,
+        "machine": lesson.scope == "machine",
     }
 
 

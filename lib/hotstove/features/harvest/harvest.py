@@ -18,6 +18,7 @@ from hotstove.core.storage.store import Store
 from hotstove.features.harvest import attempts, drafts, github, repositories
 from hotstove.features.harvest.attempts import PublishAttempt
 from hotstove.features.harvest.drafts import Draft
+from hotstove.miner.machine_facts import stays_on_machine
 
 MAX_DRAFTS = 50
 
@@ -133,6 +134,10 @@ def _chosen(store: Store, scope: HarvestScope, listed: list[Lesson]) -> list[Les
         if reported := next((each for each in named if each.plugin and each.upstream), None):
             cause = f"{reported.id} is reported already, as {reported.upstream}."
             raise HotstoveError(cause, "Leave it out.")
+        if private := next((each for each in named if stays_on_machine(each)), None):
+            raise HotstoveError(
+                f"{private.id} is about this machine, and may be false on others.", "Leave it out."
+            )
         return named
     return [
         lesson
@@ -140,6 +145,7 @@ def _chosen(store: Store, scope: HarvestScope, listed: list[Lesson]) -> list[Les
         if lesson.source not in (IMPORTED, REMEMBERED)
         and not (lesson.source == MINED and lesson.confidence == "tentative")
         and not (lesson.plugin and lesson.upstream)
+        and not stays_on_machine(lesson)
     ]
 
 

@@ -15,6 +15,7 @@ from hotstove.features.sync.records import advice
 from hotstove.features.sync.replica import Agreed
 from hotstove.miner.effect import counts
 from hotstove.miner.examples import mined_here
+from hotstove.miner.machine_facts import stays_on_machine
 
 FORGOTTEN = "forgotten"
 
@@ -36,7 +37,7 @@ class LocalLesson(LessonCopy):
 def local_lessons(
     store: Store, file: LessonFile, agreed: dict[str, Agreed]
 ) -> tuple[dict[str, LocalLesson], set[str]]:
-    """And the keys to leave alone: an entry with a typo, a lesson that a team's file owns, and a fact."""
+    """And the keys to leave alone: an entry with a typo, a team file's lesson, a fact, and the machine's."""
     copies = merge.copies(store, file)
     found = {
         id: LocalLesson(each.lesson, each.written, each.forgotten, each.entry) for id, each in copies.items()
@@ -50,6 +51,8 @@ def local_lessons(
     keys = {each.id: key for key, each in agreed.items()}
     by_key = {keys.get(id) or shared_id(local.lesson): local for id, local in found.items()}
     apart = {key for key, local in by_key.items() if local.lesson.source in (IMPORTED, REMEMBERED)}
+    private = {each.id for each in repository.all_lessons(store, inactive=True) if stays_on_machine(each)}
+    apart |= {key for key, it in by_key.items() if it.lesson.id in private or stays_on_machine(it.lesson)}
     apart |= {keys.get(item.id, item.id) for item in file.entries if item.problem}
     # A key that is some other lesson's id here would overwrite it.
     return by_key, apart | (found.keys() - by_key.keys())

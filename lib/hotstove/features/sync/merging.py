@@ -12,6 +12,7 @@ from hotstove.core.merge import merged
 from hotstove.features.sync.local_lessons import LocalLesson
 from hotstove.features.sync.records import Stamp, Support, SyncRecord, Version, advice, fits, stamp
 from hotstove.features.sync.replica import Agreed, Replica
+from hotstove.miner.machine_facts import stays_on_machine
 
 Move = Literal["send", "take", "stay"]
 _REF_CHARS = 500
@@ -51,6 +52,8 @@ class Merger(Struct):
         versions, last = self.replica.versions.get(key, {}), self.agreed.get(key)
         top = max((stamp(machine, version) for machine, version in versions.items()), default=None)
         theirs = versions[top.machine] if top else None
+        if theirs and theirs.lesson and stays_on_machine(theirs.lesson):
+            return None  # An earlier version sent it.
         move = _move(ours, top, last, self.full)
         if move == "send" and ours:
             return self._send(key, ours, theirs, top or (last and last.stamp) or Stamp(), plan)

@@ -14,13 +14,14 @@ from hotstove.base.text import clip
 from hotstove.common import agents_md, echoes
 from hotstove.common.privacy import PrivacyCheck, Withheld, check_lessons, privacy_check_for, shared_id
 from hotstove.core import repository
-from hotstove.core.lesson import IMPORTED, MINED, Lesson
+from hotstove.core.lesson import CONFIDENCES, IMPORTED, MINED, Confidence, Lesson
 from hotstove.core.storage.lesson_file import FileEntry, LessonFile, render_lesson_file
 from hotstove.core.storage.store import Store
 from hotstove.features.team import baseline, receipts, team_file
 from hotstove.features.team.baseline import Seen
 from hotstove.features.team.importing import local_lessons
 from hotstove.features.team.team_file import fingerprint
+from hotstove.miner.machine_facts import stays_on_machine
 
 FORMATS = ("lessons", "echoes", "agents-md")
 
@@ -41,15 +42,28 @@ class Selection(Struct):
     passed: list[Lesson]
     withheld: list[Withheld]
     named: bool
+    of_machine: set[str]  # Ids that an earlier export may have put into the file.
+    unsure: int  # How many are below the confidence that was asked for.
 
 
-def select(store: Store, ids: list[str]) -> Selection:
-    """A plugin's lessons hold for the version that is installed here, so they stay here."""
+def select(store: Store, ids: list[str], least: Confidence = "tentative") -> Selection:
+    """A plugin's lessons hold for the version that is installed here, so they stay here too."""
+    listed = repository.all_lessons(store, inactive=True)
     named = [repository.find(store, id, plugin="") for id in ids]
-    chosen = {each.id: each for each in named or repository.all_lessons(store) if not each.plugin}
+    if private := next(filter(stays_on_machine, named), None):
+        raise HotstoveError(
+            f"{private.id} is about this machine, and may be false on a teammate's.",
+            f"If it holds for them too, run `hotstove edit {private.id} --scope project`.",
+        )
+    active = named or [each for each in listed if each.status == "active"]
+    able = [each for each in active if not (each.plugin or stays_on_machine(each))]
+    chosen = {each.id: each for each in able if each.confidence in CONFIDENCES[CONFIDENCES.index(least) :]}
     check = privacy_check_for(store, "team")
     passed, withheld = check_lessons(check, sorted(chosen.values(), key=shared_id))
-    return Selection(check, passed, withheld, bool(ids))
+    of_machine = {shared_id(each) for each in listed if stays_on_machine(each)}
+    return Selection(
+        check, passed, withheld, bool(ids), of_machine, len({each.id for each in able}) - len(chosen)
+    )
 
 
 def as_text(store: Store, selection: Selection, format: str, now: float) -> str:
@@ -131,7 +145,9 @@ def _merged(
         elif not old:
             result.left_out.append(id)
     if not selection.named:
-        result.removed = sorted(_dropped(store, seen) & (entries.keys() - local.keys()))
+        result.removed = sorted(
+            _dropped(store, seen) & (entries.keys() - (local.keys() - selection.of_machine))
+        )
     for id in result.removed:
         del entries[id]
         seen.pop(id, None)

@@ -8,15 +8,15 @@ from hotstove.base.errors import HotstoveError, Unavailable
 from hotstove.common import privacy
 from hotstove.common.privacy import PrivacyCheck, privacy_check_for, with_withheld
 from hotstove.core import guards, merge, repository
-from hotstove.core.lesson import IMPORTED, MINED, Evidence, Lesson
+from hotstove.core.lesson import IMPORTED, MINED, Evidence, Lesson, advice_key
 from hotstove.core.merge import LessonCopy
 from hotstove.core.recall.index import load_index
-from hotstove.core.similarity import wording
 from hotstove.core.storage.lesson_file import read_lesson_file
 from hotstove.core.storage.store import Store
 from hotstove.features.team import baseline, receipts, team_file
 from hotstove.features.team.baseline import Seen
 from hotstove.features.team.team_file import fingerprint
+from hotstove.miner.machine_facts import stays_on_machine
 
 
 class ImportChange(Struct):
@@ -32,6 +32,7 @@ class Preview(Struct):
     removed: list[Lesson] = []
     unchanged: int = 0
     forgotten: list[str] = []  # In the file, and not revived.
+    of_machine: list[str] = []  # About the machine that exported them, and so left out.
 
     @property
     def is_empty(self) -> bool:
@@ -44,19 +45,19 @@ def preview(store: Store, path: str, text: str) -> Preview:
     local, check = local_lessons(store), privacy_check_for(store, "team")
     gone = repository.restorable(store)
     forgotten = {
-        key for each in gone if not each.plugin for key in (privacy.shared_id(each), wording(each.text))
+        key for each in gone if not each.plugin for key in (privacy.shared_id(each), advice_key(each))
     }
     result = Preview(name, removed=_removed(store, name, {each.id for each in incoming}, local, base))
-    wordings = {wording(each.text) for each in local.values()} - {
-        wording(each.text) for each in result.removed
-    }
+    wordings = {advice_key(each) for each in local.values()} - {advice_key(each) for each in result.removed}
     for theirs in incoming:
         ours, seen = local.get(theirs.id), base.get(theirs.id)
-        if ours is None and not forgotten.isdisjoint((theirs.id, wording(theirs.text))):
+        if ours is None and stays_on_machine(theirs):
+            result.of_machine.append(theirs.id)
+        elif ours is None and not forgotten.isdisjoint((theirs.id, advice_key(theirs))):
             result.forgotten.append(theirs.id)
-        elif ours is None and wording(theirs.text) not in wordings:
+        elif ours is None and advice_key(theirs) not in wordings:
             result.added.append(_as_imported(theirs, name, store.profile))
-            wordings.add(wording(theirs.text))
+            wordings.add(advice_key(theirs))
         elif ours and _is_outdated(ours, theirs, seen):
             edited = seen is not None and seen.ours != fingerprint(ours)
             result.changed.append(ImportChange(ours, _updated(check, ours, theirs), edited))

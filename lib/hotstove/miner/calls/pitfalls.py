@@ -20,7 +20,7 @@ class Pitfall(NamedTuple):
     line: str  # A regular expression for the error's line. Its group `word` must occur in the command.
     command: str  # A regular expression that the command line must match.
     text: str  # `{word}` is the error's group, and `{program}` the blamed step's.
-    machine: bool = True  # It cannot depend on the project.
+    machine: bool = True  # It is about the shell or the system, so it holds in every project.
     clear: bool = True  # One session is enough.
     program: str = ""  # The step to blame. Otherwise it is the first that has the group, or a script.
     fails: tuple[str, ...] = ()  # Marks, beside the program, of a step whose success would refute it.
@@ -82,6 +82,7 @@ LONG_WAIT = Pitfall(
     r"\b(do|while|until)\b[\s\S]*\bsleep \d|--watch\b|\brun watch\b",
     "A call that polls or watches for minutes times out here; run it in the background, or set a longer "
     "timeout.",
+    machine=False,
 )
 
 PITFALLS = (
@@ -243,6 +244,7 @@ PITFALLS = (
         r"\bgo test\b[^|;&]*\.go\b",
         "`go test` on single files misses the rest of their package; give it the package's folder, and "
         "`-run`.",
+        machine=False,
         program="go",
     ),
     Pitfall(

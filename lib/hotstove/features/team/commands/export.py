@@ -7,6 +7,7 @@ from hotstove.base.errors import UsageError
 from hotstove.base.text import counted
 from hotstove.cli.options import current_store, dry_run_option, json_option
 from hotstove.cli.output import print_json, say, warn
+from hotstove.core.lesson import CONFIDENCES, Confidence
 from hotstove.features.team import exporting
 
 SECTION = "Sharing"
@@ -21,21 +22,37 @@ SECTION = "Sharing"
     help="lessons: .hotstove/lessons.md, for `import` (default). echoes: .rune/echoes/<role>/MEMORY.md. "
     "agents-md: a marked part of AGENTS.md.",
 )
+@click.option(
+    "--confidence",
+    type=click.Choice(CONFIDENCES, case_sensitive=False),
+    default="tentative",
+    help="Only lessons with this confidence or more (default: all).",
+)
 @click.option("-o", "--output", metavar="FILE", help="Write FILE instead; - prints the text.")
 @dry_run_option
 @json_option
-def command(ids: tuple[str, ...], format: str, output: str | None, dry_run: bool, as_json: bool) -> None:
+def command(
+    ids: tuple[str, ...],
+    format: str,
+    confidence: Confidence,
+    output: str | None,
+    dry_run: bool,
+    as_json: bool,
+) -> None:
     """Write this project's lessons to a file to commit.
 
-    A lesson that names a host, a person, an absolute path or a secret is withheld. What teammates put in the
-    lessons file stays, and a merge conflict between added entries is resolved.
+    A lesson that names a host, a person, an absolute path or a secret is withheld, and the machine's lessons
+    are never exported. What teammates put in the lessons file stays, and a merge conflict between added
+    entries is resolved.
     """
     if output == "-" and as_json:
         raise UsageError("--output - and --json both print.", "Give one of them.")
     if path := next((id for id in ids if "/" in id or id.endswith(".md")), None):
         raise UsageError(f"{path!r} is not a lesson's id.", f"To write that file, give --output {path}.")
     store = current_store()
-    selection = exporting.select(store, list(ids))
+    selection = exporting.select(store, list(ids), confidence)
+    if selection.unsure:
+        warn(f"Left out {counted(selection.unsure, 'lesson')} below the confidence `{confidence}`.")
     for withheld in selection.withheld:
         warn(f"Withheld {withheld}. `hotstove edit {withheld.id}` can take that out.")
     if output == "-":

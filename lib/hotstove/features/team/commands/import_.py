@@ -66,6 +66,7 @@ def _show(preview: importing.Preview) -> None:
         "to remove": len(preview.removed),
         "here already": preview.unchanged,
         "that you forgot": len(preview.forgotten),
+        "about another machine": len(preview.of_machine),
     }
     say((", ".join(f"{count:,} {what}" for what, count in counts.items() if count) or "No lessons") + ".")
 
