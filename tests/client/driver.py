@@ -28,7 +28,7 @@ CHECKOUT = Path(__file__).parents[2]
 TOOLS = "Bash,Read,Edit,Write,Agent,Skill"
 
 
-def tool(name, **arguments):
+def tool(name, /, **arguments):
     return {"name": name, "input": arguments}
 
 

@@ -1,10 +1,12 @@
 """Where lessons apply, under the real client."""
 
 import json
+import re
+from pathlib import Path
 
 import pytest
 
-from hotstove.base import faults
+from hotstove.base import faults, paths
 from tests.client.driver import TOOLS, bash, tool
 from tests.support import git
 
@@ -71,3 +73,37 @@ def test_they_hold_in_a_subagent_with_a_worktree_of_its_own(client, project, sch
     last = max(at for at, each in enumerate(run.requests) if "SUBTASK" in json.dumps(each["messages"][0]))
     assert "/.claude/worktrees/" in run.results(last)[0][0]
     assert_both_held(run, last, project)
+
+
+@pytest.mark.parametrize("has_claude_md", [True, False])
+def test_a_lesson_is_left_out_exactly_if_the_client_loads_a_file_that_has_it(
+    client, cli, add, project, has_claude_md
+):
+    config = Path(paths.claude_config_dir())
+    memory = config / "projects" / re.sub("[^A-Za-z0-9]", "-", str(project)) / "memory"
+    heads = {
+        config / "CLAUDE.md": "",
+        config / "rules/own.md": "",
+        memory / "MEMORY.md": "",
+        memory / "other.md": "",
+        project / "AGENTS.md": "",
+        project / "docs/imported.md": "",
+        project / "docs/quoted.md": "",
+        project / "web/CLAUDE.md": "",
+        project / ".claude/rules/deep/all.md": "",
+        project / ".claude/rules/some.md": "---\npaths:\n  - src/**\n---\n",
+    }
+    if has_claude_md:
+        heads |= {
+            project / "CLAUDE.md": "@docs/imported.md `@docs/quoted.md`\n\n",
+            project / "CLAUDE.local.md": "",
+        }
+    cli("config", "set", "learn.maxInject", "20")
+    for number, (path, head) in enumerate(heads.items()):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(f"{head}Mind rule {number}.\n")
+        add(f"Mind rule {number}.")
+    seen = client(["Hello."]).seen(0)
+    assert {path: seen.count(f"Mind rule {number}.") for number, path in enumerate(heads)} == dict.fromkeys(
+        heads, 1
+    )

@@ -39,7 +39,10 @@ AFTER_TWO = {
     "gh": [STAT, "gh pr diff 71 --name-only"],
     "kubectl": flag("kubectl version"),
     "jq": [("jq --tiny . a.json", "jq: Unknown option: --tiny", 2), "jq --small . a.json"],
-    "a subcommand": [("helm lists", 'Error: unknown command "lists" for "helm"', 1), "helm list"],
+    "a subcommand": [
+        ("helm upgrades a", 'Error: unknown command "upgrades" for "helm"', 1),
+        "helm upgrade a",
+    ],
 }
 NEVER = {
     "a recipe": [("just test", "error: Justfile does not contain recipe `test`.", 1), "just tests"],

@@ -39,6 +39,15 @@ class Project:
         return self.common_dir.removesuffix(f"{os.sep}.git") or self.root
 
     @property
+    def worktrees(self) -> list[str]:
+        """The top of each linked one. Git remembers a deleted worktree until it is pruned."""
+        listing = os.path.join(self.common_dir, "worktrees")
+        names = os.listdir(listing) if self.common_dir and os.path.isdir(listing) else ()
+        pointers = [(name, _read(os.path.join(listing, name, "gitdir"))) for name in names]
+        dot_gits = [os.path.join(listing, name, pointer) for name, pointer in pointers if pointer]
+        return [os.path.dirname(os.path.normpath(dot_git)) for dot_git in dot_gits]
+
+    @property
     def remotes(self) -> dict[str, str]:
         return _remotes(self.common_dir) if self.common_dir else {}
 

@@ -5,6 +5,7 @@ __init__.py     SESSION_VARIABLE and PROJECT_VARIABLE: what it sets in the envir
                 `personal_settings(project)`: the files with hooks that are not shared through git.
 payloads.py     `hook_event(payload)` and `reply(event, reply)`. Every hook imports it: keep it light.
 transcript.py   HISTORY, a `history.ClientHistory`: its past sessions, as events.
+instructions.py `documents(project, event)`: the texts that it gives its agent at the start. Optional.
 install.py      SETUP, a `setup.ClientSetup`: what the installer must know.
 """
 

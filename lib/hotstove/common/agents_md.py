@@ -1,7 +1,7 @@
 """Lessons as lines of AGENTS.md, where no trigger can pick the moment."""
 
 from hotstove.base.errors import HotstoveError
-from hotstove.core.lesson import Lesson
+from hotstove.core.lesson import Lesson, with_folder
 
 AGENTS_MD = "AGENTS.md"
 HEADING = "## Lessons"
@@ -17,7 +17,7 @@ def bullet(lesson: Lesson) -> str:
         for lead, values in (("running", match.commands), ("working on", match.paths))
         if not all(value in lesson.text for value in values)
     ]
-    text = f"When {' and '.join(occasions)}: {lesson.text}" if occasions else lesson.text
+    text = f"When {' and '.join(occasions)}: {with_folder(lesson)}" if occasions else with_folder(lesson)
     return "- " + text.replace("<!--", "&lt;!--")  # It would hide the lines after it.
 
 

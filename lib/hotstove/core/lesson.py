@@ -115,6 +115,15 @@ def advice_key(lesson: Lesson) -> str:
     return wording(lesson.text) + (f" {lesson.folder}" if lesson.folder and lesson.source != MINED else "")
 
 
+def with_folder(lesson: Lesson) -> str:
+    """Its text, led by its folder unless it names that already or there is no room."""
+    led = f"In `{lesson.folder}/`: {lesson.text}"
+    is_named = not lesson.folder or re.search(
+        rf"`{re.escape(lesson.folder)}[`/]|\b{re.escape(lesson.folder)}/", lesson.text
+    )
+    return lesson.text if is_named or len(led) > LINE_CHARS else led
+
+
 def lesson_line(text: str) -> str:
     line = one_line(scrub(text))
     if not line:

@@ -8,7 +8,7 @@ from hotstove.core import guards
 from hotstove.core.hook_event import PRE_TOOL, HookEvent, HookReply
 from hotstove.core.recall import delivery
 from hotstove.core.recall.context import Entry, MatchContext
-from hotstove.core.recall.matching import failing
+from hotstove.core.recall.matching import failing, in_scope
 from hotstove.core.storage.files import StoreFiles
 from hotstove.core.storage.session_log import SessionLog
 from hotstove.miner.recall import RULES
@@ -51,6 +51,6 @@ def handle(files: StoreFiles, event: HookEvent, now: float) -> HookReply | None:
 
 
 def _stops(guard: Entry, context: MatchContext) -> bool:
-    if any(failing(guard["match"], context)):
+    if any(failing(guard["match"], context)) or not in_scope(guard, context):
         return False
     return context.has_failing_form(guard["attempts"]) if guard.get("attempts") else True

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterator
-from pathlib import Path
 
 from msgspec import Struct
 
@@ -75,10 +74,7 @@ def project_key(cwd: str, worktrees: dict[str, str]) -> str:
 
 
 def _worktrees(project: Project) -> dict[str, str]:
-    """Git remembers a deleted worktree until it is pruned."""
-    pointers = Path(project.common_dir).glob("worktrees/*/gitdir") if project.common_dir else ()
-    dot_gits = (pointer.parent / os.fsdecode(pointer.read_bytes()).strip() for pointer in pointers)
-    return {os.path.dirname(os.path.realpath(dot_git)): project.key for dot_git in dot_gits}
+    return {os.path.realpath(root): project.key for root in project.worktrees}
 
 
 def _ended(address: str, history: ClientHistory, size: int) -> float:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from hotstove.core.hook_event import HookEvent
 from hotstove.miner.calls import cues, pitfalls
-from hotstove.miner.calls.actions import Action, actions_of, checkout_of, shell_actions
+from hotstove.miner.calls.actions import OUTSIDE, Action, actions_of, checkout_of, shell_actions
 from hotstove.miner.calls.diagnosis import CallResult, find_failures, may_be_a_stale_folder
 from hotstove.miner.calls.forms import fits, marks_of
 
@@ -51,6 +51,11 @@ def cues_of(event: HookEvent, root: str) -> set[str]:
 
 def has_failing_form(attempts: list[str], event: HookEvent, root: str) -> bool:
     return any(fits(attempts, marks_of(action)) for action in _actions(event, checkout_of(event.cwd, root)))
+
+
+def folders_of(event: HookEvent, root: str) -> list[str]:
+    steps = [each for each in _actions(event, checkout_of(event.cwd, root)) if not each.moves]
+    return ["" if each.folder == OUTSIDE else each.folder for each in steps]
 
 
 def _actions(event: HookEvent, root: str) -> tuple[Action, ...]:

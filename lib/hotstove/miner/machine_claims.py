@@ -4,7 +4,7 @@ import msgspec
 from msgspec import Struct
 
 from hotstove.base.errors import Unavailable
-from hotstove.core.storage.files import StoreFiles, machine_folder
+from hotstove.core.storage.store import Store
 
 FILE = "claims.json"
 
@@ -22,10 +22,10 @@ class MachineClaim(Struct):
     may_open: bool
 
 
-def read(files: StoreFiles) -> dict[str, MachineClaim]:
+def read(store: Store) -> dict[str, MachineClaim]:
     """By lesson id. A damaged file counts as none, and the next promotion replaces it."""
     try:
-        data = machine_folder().read(FILE) if files.has_machine else None
+        data = store.machine.folder.read(FILE) if store.machine else None
         return msgspec.json.decode(data, type=dict[str, MachineClaim]) if data else {}
     except (Unavailable, msgspec.DecodeError):
         return {}

@@ -28,6 +28,18 @@ class _Rules(MinerRules):
 
         return cues_of(event, root)
 
+    def folders(self, event: HookEvent, root: str) -> list[str]:
+        from hotstove.miner.failures import folders_of
+
+        return folders_of(event, root)
+
+    def subject(self, entry: Entry) -> str:
+        """A pitfall's name, such as "zsh glob"."""
+        names = [
+            cause.removeprefix("Remedy ") for cause in entry.get("returns", ()) if cause.startswith("Remedy ")
+        ]
+        return next(iter(names), "")
+
     def has_failing_form(self, attempts: list[str], event: HookEvent, root: str) -> bool:
         from hotstove.miner.failures import has_failing_form
 

@@ -6,13 +6,13 @@ from itertools import chain
 from msgspec import Struct, field
 from msgspec.structs import astuple
 
-from hotstove.core import extensions, repository
+from hotstove.core import extensions, remembered, repository
 from hotstove.core.hook_event import POST_TOOL, HookEvent
-from hotstove.core.lesson import ALWAYS, Lesson, Trigger
+from hotstove.core.lesson import Lesson, Trigger
 from hotstove.core.recall import ranking
-from hotstove.core.recall.compiler import compile_entry, hook_settings, is_allowed
+from hotstove.core.recall.compiler import compile_entry, events_of, hook_settings, is_allowed
 from hotstove.core.recall.context import AHEAD, FAILURE, MatchContext
-from hotstove.core.recall.matching import failing
+from hotstove.core.recall.matching import failing, in_scope
 from hotstove.core.storage.store import Store
 from hotstove.miner import effect
 from hotstove.miner.effect import Counts, Delivery
@@ -72,7 +72,7 @@ def explain(store: Store, lesson: Lesson) -> Explanation:
 
 
 def _opens_unlisted(lesson: Lesson) -> bool:
-    return ALWAYS in lesson.tags and "session-start" not in lesson.trigger.on
+    return remembered.is_fact(lesson) and "session-start" not in lesson.trigger.on
 
 
 def in_words(trigger: Trigger) -> list[str]:
@@ -124,7 +124,7 @@ def match_results(store: Store, event: HookEvent, now: float) -> list[MatchResul
             reasons[id] = f"its source, {lesson.source}, is not in learn.sources"
         elif lesson.status != "active":
             reasons[id] = f"it is {lesson.status}: {lesson.reason[:1].lower()}{lesson.reason[1:].rstrip('.')}"
-        elif event.name not in lesson.trigger.on:
+        elif event.name not in events_of(lesson):
             reasons[id] = f"it is shown only on {', '.join(lesson.trigger.on)}"
         elif why := FAILURE if _would_fail(lesson, context) else ranking.occasion(entry, context, now):
             due.append((entry, why))
@@ -162,6 +162,8 @@ def _why_not(lesson: Lesson, context: MatchContext) -> str:
     if unmet := list(failing(entry["match"], context)):
         values = {name: " or ".join(getattr(match, name)) if name != "errors" else "" for name in unmet}
         return "; ".join(_UNMET[name].format(value) for name, value in values.items())
+    if not in_scope(entry, context):
+        return f"it is for work in {lesson.folder}/"
     if context.event.name == POST_TOOL and not context.failed:
         return "this is none of its precursors; --error shows whether it would answer a failure"
     return "this is neither its failure nor one of its precursors"

@@ -3,14 +3,16 @@ import time
 
 import click
 
+from hotstove import clients
 from hotstove.base.errors import UsageError
 from hotstove.base.limits import TEXT_CHARS
 from hotstove.base.text import counted
 from hotstove.cli.options import current_store, json_option, plugin_option
-from hotstove.cli.output import date, print_json, print_table, say
+from hotstove.cli.output import date, print_json, print_table, say, warn
 from hotstove.core import repository
 from hotstove.core.hook_event import POST_TOOL, PROMPT_SUBMIT, HookEvent
 from hotstove.core.plugins import Plugin
+from hotstove.reports.opening import Opening, opening
 from hotstove.reports.why import Explanation, MatchResult, explain, match_results
 
 _EVIDENCE = 5
@@ -22,6 +24,12 @@ _FADED = "It has long gone unneeded, so it is now shown only when its failure re
 @click.option("--command", "shell", metavar="CMD", help="Show what would be shown after this shell command.")
 @click.option("--error", metavar="TEXT", help="With --command: suppose that it failed with this output.")
 @click.option("--prompt", metavar="TEXT", help="Show what would be shown on this prompt.")
+@click.option("--opening", "of_opening", is_flag=True, help="Print what a new session here would be told.")
+@click.option(
+    "--client",
+    type=click.Choice(clients.having("payloads")),
+    help="With --opening: whose session (default: claude).",
+)
 @plugin_option
 @json_option
 def command(
@@ -29,19 +37,30 @@ def command(
     shell: str | None,
     error: str | None,
     prompt: str | None,
+    of_opening: bool,
+    client: str | None,
     plugin: Plugin | None,
     as_json: bool,
 ) -> None:
     """Explain a lesson, or which lessons an event would show.
 
     With an ID it shows the lesson's evidence, trigger, deliveries and effect. With --command or --prompt
-    it shows which lessons would fire and which would not, and why. Nothing is run or recorded.
+    it shows which lessons would fire and which would not, and why. With --opening it prints the exact
+    text, and its size to stderr. Nothing is run or recorded.
     """
-    if sum(given is not None for given in (id, shell, prompt)) != 1:
-        raise UsageError("`why` explains one thing at a time.", "Give an ID, --command or --prompt.")
+    if sum(given is not None for given in (id, shell, prompt)) + of_opening != 1:
+        raise UsageError(
+            "`why` explains one thing at a time.", "Give an ID, --command, --prompt or --opening."
+        )
     if error is not None and shell is None:
         raise UsageError("--error has no command to go with.", "Add --command.")
+    if client and not of_opening:
+        raise UsageError("--client goes only with --opening.", "Add that, or leave it out.")
     store = current_store()
+    if of_opening:
+        told = opening(store, client or clients.DEFAULT, time.time())
+        print_json(told) if as_json else _show_opening(told)
+        return
     if id is not None:
         found = explain(store, repository.find(store, id, plugin.name if plugin else None))
         print_json(found.fields()) if as_json else _show_explanation(found)
@@ -54,6 +73,16 @@ def command(
     event.cwd = os.getcwd()
     listed = match_results(store, event, time.time())
     print_json(listed) if as_json else _show_results(listed)
+
+
+def _show_opening(told: Opening) -> None:
+    if told.text:
+        say(told.text)
+    warn(
+        f"\nAbout {counted(told.tokens, 'token')}."
+        if told.text
+        else "A new session would be told nothing: 0 tokens."
+    )
 
 
 def _show_results(listed: list[MatchResult]) -> None:

@@ -17,7 +17,6 @@ from hotstove.core import extensions, remembered, repository
 from hotstove.core.config import Config, is_user_only
 from hotstove.core.hook_event import POST_TOOL, SESSION_START
 from hotstove.core.lesson import (
-    ALWAYS,
     AVOIDS,
     CONFIDENCES,
     PREFERS,
@@ -26,6 +25,7 @@ from hotstove.core.lesson import (
     Lesson,
     Match,
     from_sources,
+    with_folder,
 )
 from hotstove.core.recall.index_file import INDEXES, Index, index_name
 from hotstove.core.recall.matching import CUE, keys_of
@@ -84,11 +84,11 @@ def compile_index(shown: list[Lesson], header: dict[str, Any], with_forms: Seque
         entry = compile_entry(lesson)
         if lesson.id in in_block and lesson.source == TYPED:
             rules.append(entry)
-        elif ALWAYS in lesson.tags and lesson.source == TYPED:
+        elif remembered.is_fact(lesson) and lesson.source == TYPED:
             # The block is full, so it competes with the other lessons for a line of the opening.
             filed.setdefault((SESSION_START, keys_of({})[0]), []).append(entry | {"match": {}})
-        for on in lesson.trigger.on:
-            is_fact = on == SESSION_START and ALWAYS in lesson.tags  # The header has those.
+        for on in events_of(lesson):
+            is_fact = on == SESSION_START and remembered.is_fact(lesson)  # The header has those.
             for key in () if is_fact else dict.fromkeys(_keys(entry, on)):
                 filed.setdefault((on, key), []).append(entry)
     body, offsets = bytearray(), dict[str, dict[str, int]]()
@@ -104,17 +104,30 @@ def compile_index(shown: list[Lesson], header: dict[str, Any], with_forms: Seque
     return msgspec.json.encode(header | {"size": len(body)}) + b"\n" + body
 
 
+def events_of(lesson: Lesson) -> list[str]:
+    """A folder's opening lesson also comes with the first work there: most sessions begin at the root."""
+    trigger = lesson.trigger
+    opens_a_folder = (
+        lesson.folder and SESSION_START in trigger.on and not trigger.returns and trigger.match == Match()
+    )
+    return list(dict.fromkeys([*trigger.on, *([POST_TOOL] if opens_a_folder else [])]))
+
+
 def compile_entry(lesson: Lesson) -> dict[str, Any]:
     trigger = lesson.trigger
     entry = {
         "id": lesson.id,
-        "text": one_line(scrub(lesson.text))[:LINE_CHARS],
+        "text": one_line(scrub(with_folder(lesson)))[:LINE_CHARS],
         "match": compile_match(trigger.match),
         "budget": trigger.budget,
         "trust": CONFIDENCES.index(lesson.confidence),
         "score": lesson.score,
         "source": lesson.source,
     }
+    if lesson.folder:
+        entry["folder"] = comparable(lesson.folder)
+    if lesson.scope == "machine":
+        entry["machine"] = True
     if advice := _advice(lesson):
         entry["advice"] = advice
     if trigger.returns or trigger.precursors:

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from hotstove.base.json_lines import JsonObject
 from hotstove.base.paths import WINDOWS, comparable, is_inside, native, relative_to
+from hotstove.base.project import find_project
 from hotstove.base.text import fold
 from hotstove.core.hook_event import HookEvent
 from hotstove.shell import commands
@@ -28,6 +29,14 @@ class MinerRules:
         """What has just happened, in the terms of a trigger's `returns` and `precursors`."""
         return set()
 
+    def folders(self, event: HookEvent, root: str) -> list[str]:
+        """Where the steps of a shell call run, from the root. Empty for a step in an unknown place."""
+        return []
+
+    def subject(self, entry: Entry) -> str:
+        """A few words that any note about this lesson's mistake would have, if there are such."""
+        return ""
+
     def has_failing_form(self, attempts: list[str], event: HookEvent, root: str) -> bool:
         """Whether a call is about to make the mistake that a trigger's `attempts` describe."""
         return False
@@ -50,8 +59,35 @@ class MinerRules:
 class MatchContext:
     def __init__(self, event: HookEvent, root: str, miner: MinerRules) -> None:
         self.event = event
-        self.root = event.root or root
         self.miner = miner
+        self._own_root = event.root or root
+
+    @cached_property
+    def root(self) -> str:
+        """The top of the checkout that the agent is in, which may be a worktree that it has entered."""
+        cwd = self.event.cwd
+        return self._own_root if cwd in ("", self._own_root) else self._locate(cwd)[0] or self._own_root
+
+    @cached_property
+    def folder(self) -> str:
+        """The working folder, from the root. Empty at the root, and outside the project."""
+        return comparable(self._locate(self.event.cwd)[1]) if self.event.cwd not in ("", self.root) else ""
+
+    @cached_property
+    def places(self) -> list[str]:
+        """Where the event happens: the folders that a command runs in, or the files of another call."""
+        if self.event.command:
+            return [comparable(each) for each in self.miner.folders(self.event, self.root)] or [self.folder]
+        return self.paths if self.event.paths else [self.folder]
+
+    def is_in(self, folder: str) -> bool:
+        """Whether it happens in a folder of the project, or touches a file there."""
+        return any(f"{place}/".startswith(f"{folder}/") for place in (*self.places, *self.paths))
+
+    def may_lead_to(self, folder: str) -> bool:
+        """Also if it happens above that folder, from where the agent may go on there."""
+        above = self.places if self.event.command or not self.event.paths else [self.folder]
+        return self.is_in(folder) or any(not each or folder.startswith(f"{each}/") for each in above)
 
     @cached_property
     def failed(self) -> bool:
@@ -86,7 +122,7 @@ class MatchContext:
             for argv in reversed(commands.invocations(command) if WINDOWS else self.invocations):
                 if argv[0] == "cd" and len(argv) == 2 and not argv[1].startswith("/"):
                     cwd = cwd.removesuffix(os.sep + os.path.normpath(argv[1]))
-        inside = (self._in_project(os.path.normpath(os.path.join(cwd, native(path)))) for path in touched)
+        inside = (self._locate(os.path.normpath(os.path.join(cwd, native(path))))[1] for path in touched)
         return [comparable(path) for path in inside if path]
 
     def has_failing_form(self, attempts: list[str]) -> bool:
@@ -96,9 +132,22 @@ class MatchContext:
     def cues(self) -> set[str]:
         return self.miner.cues(self.event, self.root)
 
-    def _in_project(self, path: str) -> str:
+    @cached_property
+    def _checkouts(self) -> list[str]:
+        """The innermost first, since the client keeps its own worktrees inside the main checkout."""
+        if self.event.root:
+            return [self.event.root]
+        project = find_project(self._own_root)
+        others = [project.main_root, *project.worktrees] if project.root == self._own_root else []
+        return sorted({self._own_root, *others}, key=len, reverse=True)
+
+    def _locate(self, path: str) -> tuple[str, str]:
+        """The checkout that holds a path, and the path from its top. Both are empty outside the project."""
         # Resolving a path on a network share would connect to that server.
-        if not is_inside(path, self.root) and "\0" not in path and not path.startswith("\\\\"):
-            path = os.path.realpath(path)  # The root has no links in it; the client's path may.
-        relative = relative_to(path, self.root)
-        return "" if os.path.isabs(relative) else relative
+        is_known = any(is_inside(path + os.sep, root) for root in self._checkouts)
+        if not is_known and "\0" not in path and not path.startswith("\\\\"):
+            path = os.path.realpath(path)  # A root has no links in it; the client's path may.
+        for root in self._checkouts:
+            if not os.path.isabs(relative := relative_to(f"{path}/", root)):
+                return root, relative.rstrip("/")
+        return "", ""

@@ -1,5 +1,7 @@
 """Showing lessons to a conversation, and recording that they were shown."""
 
+from collections.abc import Callable
+
 from hotstove.base.json_lines import JsonObject
 from hotstove.core.hook_event import SESSION_START, HookEvent
 from hotstove.core.recall import ranking
@@ -10,11 +12,22 @@ from hotstove.core.storage.session_log import SessionLog
 
 TOPIC = "told"
 _MOST_CHARS = 8000  # With what else opens a session, this fits the client's 10,000 characters.
-_HEADING = "hotstove lessons from earlier work on this project:"
+_HEADING = "hotstove lessons from earlier work on this project{}:"
+_MOST_ROUNDS = 10
 
 
-def deliver(files: StoreFiles, index: Index, event: HookEvent, miner: MinerRules, now: float) -> list[Entry]:
-    """The lessons to show now. They are recorded first: if that fails, none is shown."""
+def deliver(
+    files: StoreFiles,
+    index: Index,
+    event: HookEvent,
+    miner: MinerRules,
+    now: float,
+    is_read: Callable[[Entry], bool] | None = None,
+) -> list[Entry]:
+    """The lessons to show now. They are recorded first: if that fails, none is shown.
+
+    One that `is_read` already gives its line to the next, and is kept for its failure.
+    """
     context = MatchContext(event, files.project.root, miner)
     due = [
         (entry, why) for entry in index.candidates(context) if (why := ranking.occasion(entry, context, now))
@@ -29,6 +42,12 @@ def deliver(files: StoreFiles, index: Index, event: HookEvent, miner: MinerRules
         rows = [where | {"compacted": True}] if compacted else []
         shown = in_context(log.rows() + rows, event.agent)
         chosen = ranking.choose(due, context, shown, index.settings, now)
+        for _ in range(_MOST_ROUNDS):
+            if not (known := [entry["id"] for entry, _ in chosen if is_read and is_read(entry)]):
+                break
+            rows += [where | {ranking.ALREADY_READ: id} for id in known]
+            due = [(entry, why) for entry, why in due if entry["id"] not in known]
+            chosen = ranking.choose(due, context, shown, index.settings, now)
         while sum([len(entry["text"]) + 1 for entry, _ in chosen]) > _MOST_CHARS:
             chosen.pop()
         new_rules = [(each, MATCH) for each in rules if all(row.get("lesson") != each["id"] for row in shown)]
@@ -58,4 +77,5 @@ def in_context(rows: list[JsonObject], agent: str) -> list[JsonObject]:
 
 
 def as_context(entries: list[Entry]) -> str:
-    return "\n".join([_HEADING, *[entry["text"] for entry in entries]]) if entries else ""
+    heading = _HEADING.format(" and this machine" * any("machine" in entry for entry in entries))
+    return "\n".join([heading, *[entry["text"] for entry in entries]]) if entries else ""

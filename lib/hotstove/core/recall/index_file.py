@@ -16,7 +16,7 @@ from hotstove.core.recall.matching import keys_in
 from hotstove.core.storage.files import StoreFiles
 
 INDEXES = "index"
-LAYOUT = "4"  # Change it with the layout of the file or of an entry.
+LAYOUT = "5"  # Change it with the layout of the file or of an entry.
 _HEADER_BYTES = 64 * KB
 
 

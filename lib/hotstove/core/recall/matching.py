@@ -8,7 +8,8 @@ from collections.abc import Iterator
 
 from hotstove.base.globs import glob_matches
 from hotstove.base.json_lines import JsonObject
-from hotstove.base.text import in_word, words
+from hotstove.base.text import fold, in_word, words
+from hotstove.core.hook_event import PROMPT_SUBMIT
 from hotstove.core.recall.context import MatchContext
 
 COMMAND, TERM, PATH, TOOL, ERROR, ALWAYS, CUE = "c", "t", "p", "o", "e", "*", "q"
@@ -33,6 +34,14 @@ def failing(match: JsonObject, context: MatchContext) -> Iterator[str]:
         glob_matches(glob, path) for glob in match["paths"] for path in context.paths
     ):
         yield "paths"
+
+
+def in_scope(entry: JsonObject, context: MatchContext) -> bool:
+    """Whether the event is work in a lesson's folder, if it has one. A prompt may name that folder."""
+    if not (folder := entry.get("folder")):
+        return True
+    is_named = context.event.name == PROMPT_SUBMIT and has_term(context.text, fold(folder.rpartition("/")[2]))
+    return is_named or context.is_in(folder)
 
 
 def has_term(text: str, term: str) -> bool:

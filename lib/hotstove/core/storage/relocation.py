@@ -3,15 +3,13 @@
 They are copied, not moved: another clone may still use the old remote.
 """
 
-import os
-import stat
 import time
 from contextlib import closing
 
-from hotstove.base.folder import Folder
 from hotstove.base.project import Project
 from hotstove.core import extensions, merge
 from hotstove.core.storage import decisions
+from hotstove.core.storage.copying import copy_missing
 from hotstove.core.storage.files import (
     PLUGINS,
     PROJECT_FILE,
@@ -38,9 +36,9 @@ def follow(files: StoreFiles) -> None:
         ]
         with closing(old), closing(new), new.lock():
             copy_lessons(old, new)
-            _copy_missing(old.trust, new.trust)
+            copy_missing(old.trust, new.trust)
             for name in (PLUGINS, *moving):
-                _copy_missing(old.folder / name, new.folder / name)
+                copy_missing(old.folder / name, new.folder / name)
         old.folder.remove(PROJECT_FILE)
     files.register()
 
@@ -63,14 +61,3 @@ def copy_lessons(old: Store, new: Store) -> None:
     if old.history.exists():
         new.history.adopt(old.history)
     new.mark_changed()
-
-
-def _copy_missing(source: Folder, target: Folder) -> None:
-    """Links stay behind. A file keeps its time, by which an approval expires."""
-    present = set(target.names())
-    for name in source.names():
-        found = os.lstat(source.file(name))
-        if stat.S_ISDIR(found.st_mode):
-            _copy_missing(source / name, target / name)
-        elif stat.S_ISREG(found.st_mode) and name not in present:
-            target.write(name, source.read(name) or b"", durable=True, modified=found.st_mtime)
