@@ -3,6 +3,7 @@
 import os
 import sys
 
+from hotstove.base import local_repositories
 from hotstove.base.fnv import fnv1a
 from hotstove.base.limits import MB
 from hotstove.base.text import words
@@ -62,8 +63,9 @@ def find_project(directory: str) -> Project:
     common_dir = os.path.realpath(os.path.join(git_dir, _read(os.path.join(git_dir, "commondir"))))
     remotes = _remotes(common_dir)
     url = remotes.get("origin") or (remotes[min(remotes)] if remotes else "")
-    identity = canonical_remote(url, os.path.dirname(common_dir)) if url else common_dir
-    return Project(root, *_names(identity), git_dir, common_dir)
+    if url:
+        return Project(root, *_names(canonical_remote(url, os.path.dirname(common_dir))), git_dir, common_dir)
+    return Project(root, *_names(common_dir, local_repositories.suffix_of(common_dir)), git_dir, common_dir)
 
 
 def canonical_remote(url: str, checkout: str = "/") -> str:
@@ -86,10 +88,10 @@ def key_of(identity: str) -> str:
     return _names(identity)[1]
 
 
-def _names(identity: str) -> tuple[str, str]:
+def _names(identity: str, suffix: str = "") -> tuple[str, str]:
     label = os.path.basename(identity.removesuffix(f"{os.sep}.git")).removesuffix(".git") or "root"
     readable = "-".join(words(label.encode("ascii", "ignore").decode().lower()))[:40] or "project"
-    return label, f"{readable}-{fnv1a(identity)}"
+    return label, f"{readable}-{fnv1a(identity + suffix)}"
 
 
 def _git_dir(root: str) -> str:

@@ -5,9 +5,9 @@ import os
 from hotstove.base import paths
 from hotstove.base.folder import Folder
 from hotstove.base.limits import DAY, WEEK
+from hotstove.base.local_repositories import checkouts
 from hotstove.core import extensions
 from hotstove.core.recall.index_file import INDEXES
-from hotstove.core.storage.files import checkouts
 from hotstove.core.storage.session_log import SESSIONS
 from hotstove.core.storage.store import Store
 from hotstove.hooks.idle import IDLE
@@ -43,6 +43,7 @@ def _drop_markers() -> None:
 
     shutil.rmtree(os.path.join(paths.state_root(), IDLE), ignore_errors=True)
     folder = checkouts()
-    if len(names := folder.names()) > _CHECKOUTS:
+    # The others tell which repository a path held, and losing one would join two projects.
+    if len(names := [name for name in folder.names() if "." not in name]) > _CHECKOUTS:
         for name in sorted(names, key=lambda name: folder.modified(name) or 0)[:-_CHECKOUTS]:
             folder.remove(name)

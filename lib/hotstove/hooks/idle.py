@@ -8,7 +8,9 @@ path mirrors the folder's, because a shell cannot compute a digest without start
 import os
 
 from hotstove.base import paths
+from hotstove.base.fnv import fnv1a
 from hotstove.base.folder import Folder
+from hotstove.base.local_repositories import checkouts
 from hotstove.base.project import find_project
 from hotstove.clients import project_directory
 from hotstove.core.recall.index import sources
@@ -35,6 +37,9 @@ def mark(files: StoreFiles, client: str, began: float) -> None:
     # The folders show a file that was replaced by an older one.
     folders = [files.folder.path, machine_folder().path, os.path.dirname(paths.user_config())]
     watched = [*sources(files), *folders, identity, os.path.join(paths.data_root(), "hook.sh")]
+    watched.append(
+        checkouts().file(fnv1a(project.root))
+    )  # It changes when another repository takes the path.
     if any("\n" in path for path in watched):
         return
     home = os.environ.get("HOME", "").rstrip("/")

@@ -2,10 +2,11 @@
 
 import os
 
-from hotstove.base import paths
+from hotstove.base import local_repositories, paths
 from hotstove.base.fnv import fnv1a
 from hotstove.base.folder import Folder, Lock
 from hotstove.base.json_lines import dump_line
+from hotstove.base.local_repositories import checkouts, creation_stamp
 from hotstove.base.project import Project
 from hotstove.base.redact import scrub_all
 
@@ -67,9 +68,11 @@ class StoreFiles:
         """Note whose folder this is, and that the checkout belongs to it."""
         project = self.project
         description = scrub_all({"label": project.label, "root": project.main_root})
+        if project.common_dir and not project.remotes:
+            local_repositories.note(project.common_dir)
         _update(self.folder, PROJECT_FILE, dump_line(description))
         for root in {project.root, project.main_root}:
-            _update(checkouts(), fnv1a(root), f"{project.key} {creation_stamp(project)}".encode())
+            _update(checkouts(), fnv1a(root), f"{project.key} {creation_stamp(project.common_dir)}".encode())
         self._is_registered = True
 
     def mark_changed(self) -> None:
@@ -93,21 +96,10 @@ def trust_folder(key: str) -> Folder:
     return Folder(paths.data_root(), "projects") / key
 
 
-def checkouts() -> Folder:
-    """For each checkout, the key that it last had."""
-    return Folder(paths.state_root(), "checkouts")
-
-
 def last_known(root: str) -> tuple[str, str]:
     """The key and creation stamp that a checkout had, even if it has since been deleted."""
     key, _, mark = (checkouts().read(fnv1a(root)) or b"").decode("ascii", "replace").partition(" ")
     return (key, mark) if key.replace("-", "").isalnum() else ("", "")
-
-
-def creation_stamp(project: Project) -> str:
-    """Tells a repository from a later one at the same path: git writes this file once, at the start."""
-    description = os.path.join(project.common_dir, "description")
-    return str(os.stat(description).st_mtime_ns) if project.common_dir and os.path.exists(description) else ""
 
 
 def _update(folder: Folder, name: str, data: bytes) -> None:

@@ -6,15 +6,15 @@ They are copied, not moved: another clone may still use the old remote.
 import time
 from contextlib import closing
 
+from hotstove.base.local_repositories import creation_stamp
 from hotstove.base.project import Project
 from hotstove.core import extensions, merge
-from hotstove.core.storage import decisions
+from hotstove.core.storage import decisions, turns
 from hotstove.core.storage.copying import copy_missing
 from hotstove.core.storage.files import (
     PLUGINS,
     PROJECT_FILE,
     StoreFiles,
-    creation_stamp,
     last_known,
     project_folder,
 )
@@ -25,7 +25,7 @@ from hotstove.core.storage.store import Store
 def follow(files: StoreFiles) -> None:
     project = files.project
     key, stamp = last_known(project.main_root)
-    if key and stamp in ("", creation_stamp(project)):
+    if key and stamp in ("", creation_stamp(project.common_dir)):
         old = Store(
             Project(project.root, project.label, key), project_folder(key), files.timeout, listed=False
         )
@@ -40,6 +40,9 @@ def follow(files: StoreFiles) -> None:
             for name in (PLUGINS, *moving):
                 copy_missing(old.folder / name, new.folder / name)
         old.folder.remove(PROJECT_FILE)
+        turns.note_new_key(project, key)
+    elif key:
+        turns.note_arrival(project, key, time.time())
     files.register()
 
 
