@@ -85,6 +85,11 @@ def load(root: str) -> tuple[Config, list[str]]:
     return Config(settings), warnings + more
 
 
+def user_settings() -> Values:
+    """Those that the user's own file gives."""
+    return _read_settings(paths.user_config())[0]
+
+
 def project_objection(name: str, value: Any, user: Values) -> str:
     if is_user_only(name):
         return f"{name} can be set only in the user's configuration."

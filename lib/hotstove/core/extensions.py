@@ -9,7 +9,8 @@ needed. An `on_*.py` defines one function with the name of the file. Those that 
                         imports or calls the feature's callbacks.
     migrations/         The steps that make and change its tables: see storage/migrations.py.
     tables.py           Its SQL, unless one other module holds it all. Also `prune(store, now)`, run
-                        daily, and FOLLOW_LESSONS: the tables to merge when a remote changes.
+                        daily, and FOLLOW_LESSONS: the tables to merge when a remote changes. Loading
+                        a backup merges all but those in NOT_MERGED.
     folders.py          Its folders in the store: FLAT ones hold only files; FOLLOW_LESSONS as above.
     commands/NAME.py    `command`, and the SECTION of --help that lists it.
     extend_NAME.py      `extend(command)`, which adds options to another command.
@@ -44,6 +45,7 @@ needed. An `on_*.py` defines one function with the name of the file. Those that 
     on_plugin(store, plugin) -> None                           A lesson about a plugin was added.
     on_forget(store, id, dry_run) -> dict | None               `forget` or `restore` was given an id that
     on_restore(store, id) -> dict | None                       is no lesson's. The record, if it is yours.
+    on_merge(store) -> None                                    A backup's rows were added to its tables.
     on_backup(now) -> object                                   For `backup`: JSON data that it keeps
         outside the stores. None adds nothing.
     on_backup_load(saved, now, dry_run) -> list[str]           For `backup --load`, after the stores: merge

@@ -398,3 +398,16 @@ class TestPullRequest:
         harvest()
         blob = subprocess.check_output(["git", "show", f"{branches(remote)[0]}:CLAUDE.md"], cwd=remote)
         assert blob == b"# Rules\r\n\r\n## Lessons\r\n\r\n- Old.\r\n- Use pnpm.\r\n"
+
+
+def test_a_lesson_about_the_machine_is_never_drafted(cli, add, hook, project, remote):
+    for _ in range(2):
+        hook.stop(
+            Transcript(project).bash("ls *.kt", "zsh: no matches found: *.kt", 1).bash("find . -name '*.kt'")
+        )
+    [shell] = cli("list", "--json").json
+    add("I like tabs.", "session-start", "--global")
+    add("Pull first.")
+    planned = cli("harvest", "--dry-run").stdout
+    assert "Pull first." in planned and "zsh" not in planned and "tabs" not in planned
+    assert "about this machine" in cli("harvest", shell["id"], "--dry-run", code=1).stderr

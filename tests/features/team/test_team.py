@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from hotstove.base import paths
+from hotstove.core.lesson import CONFIDENCES
 from tests.support import Transcript, git, stored_text
 
 FILE = Path(".hotstove/lessons.md")
@@ -288,3 +289,15 @@ def test_a_bad_file_removes_nothing(cli, add, teammate, pull, texts, text, cause
     FILE.write_text(text)
     assert cause in cli("import", FILE, "--yes", code=1).stderr
     assert texts() == ["Use pnpm."]
+
+
+@pytest.mark.parametrize("format", ["lessons", "agents-md", "echoes"])
+def test_export_can_leave_out_guesses(cli, add, format):
+    add("A guess.")
+    cli("edit", add("Confirmed."), "--confidence", "established")
+    printed = {
+        least: cli("export", "--format", format, "--confidence", least, "-o", "-") for least in CONFIDENCES
+    }
+    found = [("A guess." in each.stdout, "Confirmed." in each.stdout) for each in printed.values()]
+    assert found == [(True, True), (False, True), (False, False)]
+    assert "Left out 1 lesson" in printed["established"].stderr

@@ -47,6 +47,14 @@ def follow(files: StoreFiles) -> None:
 
 
 def copy_lessons(old: Store, new: Store) -> None:
+    copy_written(old, new)
+    if old.history.exists():
+        new.history.adopt(old.history)
+    new.mark_changed()
+
+
+def copy_written(old: Store, new: Store) -> None:
+    """Decisions, and the lessons in files. Where both have a lesson, the new store's words stay."""
     decisions.adopt(new, old)
     for plugin in file_owners(old):
         theirs, file = read_lesson_file(old, plugin), read_lesson_file(new, plugin)
@@ -61,6 +69,3 @@ def copy_lessons(old: Store, new: Store) -> None:
         ]
         merge.apply(new, file, changes, time.time())
         write_lesson_file(new, file)
-    if old.history.exists():
-        new.history.adopt(old.history)
-    new.mark_changed()

@@ -10,6 +10,8 @@ from hotstove.base.text import one_line
 from hotstove.core.storage.store import Store
 from hotstove.features.friction.entries import ReportEntry
 
+NOT_MERGED = ("friction_entries", "friction_state", "friction_edits", "friction_log")  # Of running sessions.
+
 _STATES = _ENTRIES = _EDITS = 50_000
 _MESSAGES = 10_000
 _APPROVALS = 5000

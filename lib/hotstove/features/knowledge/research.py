@@ -98,6 +98,13 @@ def add(
     return note
 
 
+def index_new_notes(store: Store) -> None:
+    sql = "SELECT number, note FROM research WHERE number NOT IN (SELECT rowid FROM research_index)"
+    notes = [(number, msgspec.json.decode(note, type=Note)) for number, note in store.history.rows(sql)]
+    rows = [(number, indexed_text(note.text)) for number, note in notes]
+    store.history.write_many("INSERT INTO research_index (rowid, terms) VALUES (?, ?)", rows)
+
+
 def remove(store: Store, slug: str, now: float) -> Note:
     note = find(store, slug, now)
     with store.history.transaction():
