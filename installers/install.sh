@@ -29,11 +29,13 @@ find_python() {
         if "$candidate" -I -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; then
             python=$candidate
             # Debian's comes without the part that puts pip in an environment, so a later one may do better.
-            ! "$python" -I -c 'import ensurepip' 2>/dev/null || return 0
+            ! "$python" -I -c 'import ensurepip, sqlite3' 2>/dev/null || return 0
         fi
     done
     [ -n "$python" ] ||
         fail "Python 3.11 or newer was not found (tried $*). Install it, or set PYTHON to its path."
+    "$python" -I -c 'import sqlite3' 2>/dev/null ||
+        fail "$python was built without SQLite. Set PYTHON to the path of another Python."
 }
 
 file_url() {

@@ -10,6 +10,7 @@ from hotstove.base import paths
 from hotstove.base.errors import HotstoveError
 from hotstove.base.folder import is_link
 from hotstove.clients.setup import InstallScope, setups
+from hotstove.core.storage.sqlite_support import require_sqlite
 from hotstove_installers import grants, launcher, mcp_server, record, registration, skills, targets
 from hotstove_installers.forms import Entry
 from hotstove_installers.plan import Plan
@@ -26,6 +27,7 @@ def example_config() -> Path:
 
 def install(plan: Plan, target: Target, project: str, *, mcp: bool = False) -> dict[str, Entry]:
     """Returns the entries that the target then holds."""
+    require_sqlite()
     launcher.require_stable_environment()
     # The launcher goes first: a running client picks new entries up within seconds.
     for file, text in launcher.files().items():

@@ -30,12 +30,12 @@ def put_mined_lesson(store: Store, lesson: Lesson, keep: bool) -> bool:
         changed = store.history.write(
             "INSERT INTO mined VALUES (?, ?, ?) ON CONFLICT (id) DO UPDATE"
             " SET kept = max(kept, excluded.kept), lesson = excluded.lesson"
-            " WHERE kept < excluded.kept OR lesson != excluded.lesson RETURNING kept",
+            " WHERE kept < excluded.kept OR lesson != excluded.lesson",
             lesson.id,
             keep,
             as_stored(lesson),
         )
-        if changed == [(1,)]:
+        if changed and (keep or was_kept):
             store.history.after_commit(store.mark_changed)
     return keep and not was_kept
 
@@ -49,8 +49,9 @@ def keep_mined_lessons(store: Store, ids: list[str]) -> None:
 def remove_mined_lesson(store: Store, id: str) -> None:
     with store.history.transaction():
         store.history.write("DELETE FROM statuses WHERE lesson = ?", id)
-        if store.history.write("DELETE FROM mined WHERE id = ? RETURNING kept", id) == [(1,)]:
+        if store.history.value("SELECT kept FROM mined WHERE id = ?", id):
             store.history.after_commit(store.mark_changed)
+        store.history.write("DELETE FROM mined WHERE id = ?", id)
 
 
 def statuses(store: Store) -> dict[str, dict[str, str]]:

@@ -24,8 +24,11 @@ def put_cursors(store: Store, cursors: dict[str, str], now: float) -> None:
 
 def mark_seen(store: Store, keys: list[int]) -> set[int]:
     """Returns those that are new."""
-    insert = "INSERT OR IGNORE INTO seen SELECT value FROM json_each(CAST(? AS TEXT)) RETURNING event"
-    return {key for (key,) in store.history.write(insert, msgspec.json.encode(keys))}
+    given, listed = "SELECT value FROM json_each(CAST(? AS TEXT))", msgspec.json.encode(keys)
+    with store.history.transaction():
+        known = store.history.rows(f"SELECT event FROM seen WHERE event IN ({given})", listed)
+        store.history.write(f"INSERT OR IGNORE INTO seen {given}", listed)
+    return set(keys).difference(key for (key,) in known)
 
 
 def memos(store: Store, session: str, agent: str) -> dict[str, bytes]:

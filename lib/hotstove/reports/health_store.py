@@ -2,6 +2,7 @@
 
 import json
 import os
+import sqlite3
 from collections.abc import Iterator
 
 from hotstove.base import paths
@@ -17,6 +18,7 @@ from hotstove.core.storage import damage, decisions
 from hotstove.core.storage.files import DECISIONS, project_folder
 from hotstove.core.storage.opening import check_root
 from hotstove.core.storage.projects import open_store
+from hotstove.core.storage.sqlite_support import require_sqlite
 from hotstove.core.storage.store import Store
 from hotstove.reports.health import Check, failure
 from hotstove_installers import grants
@@ -33,6 +35,12 @@ def examined_store(project: Project) -> Store:
 
 
 def store_checks(project: Project, now: float) -> Iterator[Check]:
+    try:
+        require_sqlite()
+    except Unavailable as error:
+        yield failure("sqlite", error)
+        return
+    yield Check("sqlite", "ok", f"version {sqlite3.sqlite_version}, with FTS5 and JSON")
     try:
         store = examined_store(project)
     except Unavailable as error:

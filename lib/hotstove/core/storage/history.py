@@ -21,6 +21,7 @@ from hotstove.core import extensions
 from hotstove.core.storage import migrations
 from hotstove.core.storage.files import StoreFiles
 from hotstove.core.storage.migrations import CORRUPT, DATABASE, error_code
+from hotstove.core.storage.sqlite_support import require_sqlite
 
 _REPAIR = "Run `hotstove doctor --repair` to set it aside and start a new one."
 T = TypeVar("T")
@@ -50,10 +51,10 @@ class History:
         """The first column of each row, decoded from JSON."""
         return [msgspec.json.decode(row[0], type=kind) for row in self.rows(sql, *parameters)]
 
-    def write(self, sql: str, *parameters: object) -> list[Any]:
-        """The rows of a RETURNING clause, if there is one."""
+    def write(self, sql: str, *parameters: object) -> int:
+        """Returns how many rows it changed."""
         with self.transaction() as connection:
-            return connection.execute(sql, _gated(parameters)).fetchall()
+            return connection.execute(sql, _gated(parameters)).rowcount
 
     def write_many(self, sql: str, rows: Iterable[Iterable[object]]) -> None:
         with self.transaction() as connection:
@@ -128,6 +129,7 @@ class History:
     def _connect(self, create: bool) -> sqlite3.Connection:
         if self._connection and self._on_disk:
             return self._connection
+        require_sqlite()
         if not create and not self.exists():
             if not self._connection:
                 self._connection = sqlite3.connect(":memory:", isolation_level=None)

@@ -120,7 +120,10 @@ def messages(store: Store, since: int, recipient: str | None, limit: int) -> lis
 def count_request(store: Store, command_class: str, rule: str) -> bool:
     """Whether it is the first of its class."""
     is_known = store.history.value("SELECT 1 FROM approvals WHERE command_class = ?", command_class)
-    add = "INSERT INTO approvals VALUES (?, ?, 1, 0, 0) ON CONFLICT DO UPDATE SET asked = asked + 1"
+    add = (
+        "INSERT INTO approvals VALUES (?, ?, 1, 0, 0)"
+        " ON CONFLICT (command_class, rule) DO UPDATE SET asked = asked + 1"
+    )
     store.history.write(add, command_class, rule)
     store.history.keep_last("approvals", _APPROVALS)
     return not is_known

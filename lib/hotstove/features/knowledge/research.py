@@ -90,8 +90,9 @@ def add(
                 f"There are {KEPT:,} notes, which is the limit.", "Use `hotstove knowledge remove`."
             )
         _delete(store, note.slug)
-        insert = "INSERT INTO research (slug, profile, note) VALUES (?, ?, ?) RETURNING number"
-        [(number,)] = store.history.write(insert, note.slug, note.profile, note)
+        insert = "INSERT INTO research (slug, profile, note) VALUES (?, ?, ?)"
+        store.history.write(insert, note.slug, note.profile, note)
+        number = store.history.value("SELECT last_insert_rowid()")
         store.history.write(
             "INSERT INTO research_index (rowid, terms) VALUES (?, ?)", number, indexed_text(note.text)
         )
@@ -188,7 +189,8 @@ def _select(store: Store, now: float, condition: str, *parameters: object) -> li
 
 
 def _delete(store: Store, slug: str) -> None:
-    for (number,) in store.history.write("DELETE FROM research WHERE slug = ? RETURNING number", slug):
+    for (number,) in store.history.rows("SELECT number FROM research WHERE slug = ?", slug):
+        store.history.write("DELETE FROM research WHERE number = ?", number)
         store.history.write("DELETE FROM research_index WHERE rowid = ?", number)
 
 

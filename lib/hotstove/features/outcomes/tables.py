@@ -121,7 +121,9 @@ def misses_since(store: Store, since: float) -> list[tuple[str, int, int, int, s
 
 
 def add_failures(store: Store, by_tool: dict[str, int]) -> None:
-    sql = "INSERT INTO tool_failures VALUES (?1, ?2) ON CONFLICT DO UPDATE SET failures = failures + ?2"
+    sql = (
+        "INSERT INTO tool_failures VALUES (?1, ?2) ON CONFLICT (tool) DO UPDATE SET failures = failures + ?2"
+    )
     store.history.write_many(sql, by_tool.items())
     store.history.keep_last("tool_failures", _TOOL_ROWS)
 
