@@ -23,7 +23,11 @@ def test_help_leads_with_the_daily_commands_and_places_every_other(cli):
 
 def test_the_reference_is_current():
     """If not, run `python -m tests.cli.reference`. Line breaks may differ between releases of click."""
-    assert reference.PAGE.read_text().split() == reference.page().split()
+    # Versions of click differ in whether they show a group's optional command in brackets.
+    stored, current = (
+        text.replace("[COMMAND]", "COMMAND") for text in (reference.PAGE.read_text(), reference.page())
+    )
+    assert stored.split() == current.split()
 
 
 def test_links_between_pages_lead_somewhere():
