@@ -116,6 +116,8 @@ while [ "$remaining" -gt 0 ]; do
     remaining=$((remaining - 1))
 done
 
+[ "${OS:-}" != Windows_NT ] || [ -n "${WSL_DISTRO_NAME:-}" ] ||
+    fail "On Windows, run: powershell -ExecutionPolicy Bypass -File installers/install.ps1"
 case $data in /*) ;; *) fail "$data is a relative path. Make XDG_DATA_HOME absolute." ;; esac
 if [ -e "$bin/hotstove" ] && ! grep -qxF "$marker" "$bin/hotstove"; then
     fail "$bin/hotstove was put there by something else. Remove it, or upgrade with the tool that installed it."

@@ -19,6 +19,7 @@ DATA = Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share", "ho
 COMMAND = Path.home() / ".local/bin/hotstove.exe"
 COMMAND_MARK = b"\\hotstove\\envs\\"  # pip's program holds the path of its environment.
 DAY = 86400
+UNTOUCHED = "Whatever was installed before is untouched."
 
 
 class InstallError(Exception):
@@ -43,8 +44,14 @@ def main() -> None:
         print(f"write {COMMAND}, run `hotstove install` and scan your history.")
         return
     launcher_before = (DATA / "hook.sh").read_bytes() if (DATA / "hook.sh").exists() else b""
-    environment = build_environment(options.source)
-    write_command(environment)
+    # A running hook keeps using the environment that it started in, so each upgrade builds a new one.
+    environment = DATA / "envs" / f"{time.strftime('%Y%m%d')}-{os.urandom(3).hex()}"
+    try:
+        build_environment(environment, options.source)
+        write_command(environment)
+    except BaseException:
+        shutil.rmtree(environment, ignore_errors=True)
+        raise
     if subprocess.call([COMMAND, "install", *for_install]):
         remedy = "See above, then run it again."
         raise InstallError(f"{COMMAND} is in place, but `hotstove install` did not finish. {remedy}")
@@ -56,27 +63,20 @@ def main() -> None:
         print('"Edit environment variables for your account" in the Start menu, then open a new terminal.')
 
 
-def build_environment(source: str) -> Path:
-    """A running hook keeps using the environment that it started in, so each upgrade builds a new one."""
-    environment = DATA / "envs" / f"{time.strftime('%Y%m%d')}-{os.urandom(3).hex()}"
+def build_environment(environment: Path, source: str) -> None:
     print(f"Building an environment in {environment}. That can take a minute.")
-    python = environment / "Scripts/python.exe"
-    pip = [str(python), "-I", "-m", "pip", "--quiet", "--no-input"]
-    failure = f"pip could not install {source}. Whatever was installed before is untouched."
-    try:
-        run([sys.executable, "-I", "-m", "venv", str(environment)], "Python cannot make an environment.")
-        # Through a wheel, since pip 23.2 cannot read `NAME[EXTRAS] @ git+file:///...`.
-        url = source if "://" in source else Path(source).resolve().as_uri()
-        with tempfile.TemporaryDirectory() as folder:
-            run([*pip, "wheel", "--no-deps", "--wheel-dir", folder, url], failure)
-            if not (wheel := next(Path(folder).glob("hotstove-*.whl"), None)):
-                raise InstallError(f"{source} is not hotstove. Whatever was installed before is untouched.")
-            run([*pip, "install", f"hotstove[mcp,web] @ {wheel.as_uri()}"], failure)
-        run([str(python), "-I", "-m", "hotstove", "--version"], "The new environment does not run.")
-    except BaseException:
-        shutil.rmtree(environment, ignore_errors=True)
-        raise
-    return environment
+    python = str(environment / "Scripts/python.exe")
+    pip = [python, "-I", "-m", "pip", "--quiet", "--no-input"]
+    failure = f"pip could not install {source}. {UNTOUCHED}"
+    run([sys.executable, "-I", "-m", "venv", str(environment)], "Python cannot make an environment.")
+    # Through a wheel, since pip 23.2 cannot read `NAME[EXTRAS] @ git+file:///...`.
+    url = source if "://" in source else Path(source).resolve().as_uri()
+    with tempfile.TemporaryDirectory() as folder:
+        run([*pip, "wheel", "--no-deps", "--wheel-dir", folder, url], failure)
+        if not (wheel := next(Path(folder).glob("hotstove-*.whl"), None)):
+            raise InstallError(f"{source} is not hotstove. {UNTOUCHED}")
+        run([*pip, "install", f"hotstove[mcp,web] @ {wheel.as_uri()}"], failure)
+    run([python, "-I", "-m", "hotstove", "--version"], "The new environment does not run.")
 
 
 def run(command: list[str], failure: str) -> None:
@@ -88,11 +88,16 @@ def run(command: list[str], failure: str) -> None:
 
 
 def write_command(environment: Path) -> None:
-    """A running program, such as the MCP server, cannot be replaced. It can be moved away."""
+    """A running program, such as the MCP server, cannot be replaced. It can usually be renamed."""
     COMMAND.parent.mkdir(parents=True, exist_ok=True)
     draft = shutil.copy(environment / "Scripts/hotstove.exe", COMMAND.with_name(f".hotstove.{os.getpid()}"))
-    if COMMAND.exists():
-        COMMAND.rename(COMMAND.with_name(f".hotstove.{environment.name}.old"))
+    try:
+        if COMMAND.exists():
+            COMMAND.rename(COMMAND.with_name(f".hotstove.{environment.name}.old"))
+    except PermissionError as error:
+        os.unlink(draft)
+        remedy = "Close the sessions that run it as their MCP server, and try again."
+        raise InstallError(f"{COMMAND} is in use. {remedy} {UNTOUCHED}") from error
     os.replace(draft, COMMAND)
     for old in COMMAND.parent.glob(".hotstove.*.old"):
         with contextlib.suppress(PermissionError):

@@ -21,6 +21,11 @@ settings.load_profile("seeded")
 _NOT_INHERITED = tuple("CLAUDE ANTHROPIC HOTSTOVE XDG_ GIT_ CODEX OPENAI OPENCODE GH_ COPILOT".split())  # noqa: SIM905
 
 
+def pytest_runtest_setup(item):
+    if os.name == "nt" and item.get_closest_marker("posix"):
+        pytest.skip("It needs sh, links, file modes or signals.")
+
+
 @pytest.fixture(autouse=True)
 def home(tmp_path_factory, monkeypatch):
     home = tmp_path_factory.mktemp("home")

@@ -14,6 +14,10 @@ from hotstove_installers import launcher
 CHECKOUT = Path(__file__).parents[1]
 
 
+def _as_written(path):
+    return str(path).replace("\\", "\\\\")
+
+
 class LibraryCopy:
     """Making one points the stored hook commands at it, so make it after the `hook` fixture."""
 
@@ -22,10 +26,15 @@ class LibraryCopy:
         for name in ("hooks", "settings-templates"):
             shutil.copytree(paths.bundled(name), folder / name)
         self.env = os.environ | {"PYTHONPATH": f"{self.root.parent}{os.pathsep}{CHECKOUT}"}
-        script = launcher.render().replace(paths.bundled("hooks"), str(folder / "hooks"))
-        launcher.write().write_text(
-            script.replace(str(Path(hotstove.__path__[0]).parent), str(self.root.parent))
-        )
+        moved = {
+            paths.bundled("hooks"): folder / "hooks",
+            Path(hotstove.__path__[0]).parent: self.root.parent,
+        }
+        launcher.write()
+        for file, script in launcher.files().items():
+            for old, new in moved.items():
+                script = script.replace(_as_written(old), _as_written(new))
+            file.write_text(script, "utf-8")
 
     def add(self, files):
         for name, text in files.items():
@@ -34,7 +43,9 @@ class LibraryCopy:
 
     def start(self, *arguments):
         argv = [sys.executable, *map(str, arguments)]
-        return subprocess.Popen(argv, env=self.env, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+        return subprocess.Popen(
+            argv, env=self.env, stdout=subprocess.PIPE, stderr=subprocess.PIPE, encoding="utf-8"
+        )
 
     def python(self, *arguments, code=0):
         process = self.start(*arguments)

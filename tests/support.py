@@ -30,12 +30,22 @@ EVENTS = [
 
 
 def git(root, *arguments):
-    if paths.WINDOWS and not shutil.which("git"):  # As under Wine.
-        if arguments != ("init", "-q"):
-            pytest.skip("It needs git.")
-        Path(root, ".git").mkdir()
-        return Path(root, ".git/HEAD").write_text("ref: refs/heads/main\n")
+    if paths.WINDOWS and not shutil.which("git"):
+        return _without_git(root, *arguments)
     return subprocess.run(["git", *arguments], cwd=root, check=True, capture_output=True, text=True).stdout
+
+
+def _without_git(root, *arguments):
+    """Wine has none, so the two files that hotstove reads are written by hand."""
+    match arguments:
+        case ("init", "-q"):
+            Path(root, ".git").mkdir()
+            Path(root, ".git/HEAD").write_text("ref: refs/heads/main\n")
+            Path(root, ".git/description").touch()
+        case ("remote", "add" | "set-url", "origin", url):
+            Path(root, ".git/config").write_text(f'[remote "origin"]\n\turl = {url}\n')
+        case _:
+            pytest.skip("It needs git.")
 
 
 def stored_entry(event):

@@ -15,7 +15,9 @@ from tests.client.driver import CHECKOUT, loopback_up
 # Starting a process is slow under Wine, so these are the tests that take a few minutes in all.
 USUAL = [
     *("-m", "not slow_under_wine"),
-    "tests/windows",
+    *("tests/windows", "tests/core/storage", "tests/core/test_config.py", "tests/fixtures"),
+    *(f"tests/hooks/test_{name}.py" for name in ("boundary", "delivery", "stop")),
+    *(f"tests/installers/test_{name}.py" for name in ("installation", "plan", "registration")),
 ]
 _ENVIRONMENT = {
     "PATH": "/usr/sbin:/usr/bin",

@@ -146,13 +146,15 @@ def purgeable(plan: Plan) -> list[Path]:
 
 
 def purge(to_delete: list[Path]) -> None:
+    """What cannot be removed does not keep the rest."""
+    causes = []
     for path in to_delete:
         try:
             _delete(path)
         except OSError as error:
-            raise HotstoveError(
-                f"{path} cannot be removed: {error.strerror}.", "Remove it by hand."
-            ) from error
+            causes.append(f"{path} cannot be removed: {error.strerror}.")
+    if causes:
+        raise HotstoveError(" ".join(causes), "Everything else is gone. Remove what is left by hand.")
 
 
 def _delete(path: Path) -> None:

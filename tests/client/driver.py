@@ -21,7 +21,6 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from tests.client import keyboard
 from tests.client.model import ScriptedModel
 
 CHECKOUT = Path(__file__).parents[2]
@@ -143,6 +142,8 @@ def _session(job, scratch):
         **job["env"],
     }
     if job["typing"]:
+        from tests.client import keyboard  # It needs termios, which Windows lacks.
+
         return Run(model.requests, model.side, *keyboard.session(job, env), "")
     pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
     client = subprocess.Popen(

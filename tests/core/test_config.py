@@ -20,6 +20,7 @@ def test_defaults(cli):
     assert cli("config", "get", "learn", "--json").json == expected
 
 
+@pytest.mark.posix
 def test_set_keeps_what_it_does_not_know_and_a_link_into_dotfiles(cli, user_file, home):
     (home / "real.json").write_text('{"later": {"x": 1}, "Learn": {"max_inject": 5}}')
     user_file.symlink_to(home / "real.json")

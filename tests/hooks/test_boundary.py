@@ -1,6 +1,5 @@
 """Whatever happens, a hook exits 0 in bounded time, silently or with one JSON object."""
 
-import fcntl
 import json
 import sqlite3
 import subprocess
@@ -10,6 +9,8 @@ from pathlib import Path
 import pytest
 
 from hotstove.base import faults, paths
+from hotstove.core.recall import delivery
+from hotstove.core.storage.session_log import SessionLog
 from tests.support import EVENTS, Transcript, mistake
 
 
@@ -18,6 +19,7 @@ def last_fault():
 
 
 @pytest.mark.parametrize("part", ["/bin/python", "/hooks"])
+@pytest.mark.posix
 def test_a_deleted_interpreter_or_script(add, hook, part):
     add("Be brief.", "prompt-submit")
     launcher = Path(paths.data_root(), "hook.sh")
@@ -28,6 +30,7 @@ def test_a_deleted_interpreter_or_script(add, hook, part):
 
 
 @pytest.mark.parametrize("content", [None, "if ( ; exit 2"])
+@pytest.mark.posix
 def test_a_missing_or_damaged_launcher(hook, content):
     launcher = Path(paths.data_root(), "hook.sh")
     launcher.write_text(content) if content else launcher.unlink()
@@ -43,6 +46,7 @@ def test_input_that_is_no_event(hook, raw):
 
 
 @pytest.mark.parametrize("event", EVENTS)
+@pytest.mark.slow_under_wine
 def test_fields_of_the_wrong_type(hook, event):
     fields = dict.fromkeys(["session_id", "transcript_path", "prompt", "tool_response", "error", "source"], 7)
     assert hook(event, tool_name="Bash", tool_input={"command": ["x"], "edits": [1]}, **fields).output == {}
@@ -57,6 +61,7 @@ def test_stdin_that_stays_open(add, hook):
         assert b"Be brief." in process.stdout.read()
 
 
+@pytest.mark.slow_under_wine
 def test_half_a_payload_that_never_ends(hook):
     with hook.start("UserPromptSubmit") as process:
         process.stdin.write(b'{"prompt": ')
@@ -65,6 +70,7 @@ def test_half_a_payload_that_never_ends(hook):
     assert "ran out of time" in last_fault()
 
 
+@pytest.mark.slow_under_wine
 def test_the_deadline_stops_a_runaway_regex(project):
     script = (
         "import re, hotstove.hooks.stop as stop, hotstove.hooks.boundary as boundary\n"
@@ -127,12 +133,12 @@ def test_a_history_locked_by_a_stopped_process_is_caught_up_later(cli, hook, pro
 def test_session_state_locked_by_a_stopped_process(add, hook, store):
     add("Be brief.", "prompt-submit", "--budget", "2")
     hook("UserPromptSubmit", prompt="x")
-    with open(next(Path(store.folder.path, "sessions").iterdir())) as held:
-        fcntl.flock(held, fcntl.LOCK_EX)
+    with SessionLog(store, "s1", delivery.TOPIC).lock:
         assert hook("UserPromptSubmit", prompt="x", faulty=True).output == {}
     assert "another process holds" in last_fault()
 
 
+@pytest.mark.slow_under_wine
 def test_ten_stops_never_block_never_add_context_and_tell_the_user_once(hook, project):
     transcript = mistake(project)
     outputs = [hook.stop(transcript, stop_hook_active=bool(count % 2)).output for count in range(10)]
@@ -151,6 +157,7 @@ def test_a_transcript_that_is_missing_or_not_yet_flushed(cli, hook, project):
     assert len(cli("list", "--json").json) == 1
 
 
+@pytest.mark.slow_under_wine
 def test_sixteen_hooks_on_a_store_that_does_not_exist_yet(cli, hook, project):
     transcripts = [mistake(project) for _ in range(16)]
     processes = [hook.start("Stop") for _ in transcripts]
@@ -164,6 +171,7 @@ def test_sixteen_hooks_on_a_store_that_does_not_exist_yet(cli, hook, project):
     assert {item["ref"] for item in lesson["evidence"]} >= {each.session for each in transcripts}
 
 
+@pytest.mark.slow_under_wine
 def test_the_fault_log_is_capped():
     for count in range(1500):
         faults.log("stop", ValueError(f"{count} " + "x" * 300))

@@ -85,6 +85,7 @@ def test_a_lessons_file_in_a_cloned_repository_is_not_injected(hook, project):
     assert hook("SessionStart", source="startup").context == ""
 
 
+@pytest.mark.slow_under_wine
 def test_parallel_calls_spend_a_budget_once(add, hook):
     add("Be brief.", "post-tool")
     payload = hook.payload("PostToolUse", tool_name="Bash", tool_input={"command": "ls"})
@@ -109,12 +110,14 @@ def go_idle(hook):
     assert starts_python(hook) == (False, [])
 
 
+@pytest.mark.posix
 def test_the_idle_tool_hook_stays_in_the_shell_until_a_lesson_is_added(add, hook):
     go_idle(hook)
     add("Pull first.", "post-tool", "--match-commands", "git push")
     assert starts_python(hook) == (True, ["Pull first."])
 
 
+@pytest.mark.posix
 def test_a_watch_begun_while_the_tool_hook_is_idle_sees_the_next_call(cli, hook):
     go_idle(hook)
     cli("learn", "--watch", "--session", "s1")
@@ -122,6 +125,7 @@ def test_a_watch_begun_while_the_tool_hook_is_idle_sees_the_next_call(cli, hook)
     assert "`make` failed" in hook("Stop").message
 
 
+@pytest.mark.posix
 def test_the_disabled_tool_hook_stays_in_the_shell_until_the_setting_is_gone(add, hook, project):
     add("Pull first.", "post-tool", "--match-commands", "git push")
     (project / ".hotstove.json").write_text(json.dumps({"learn": {"enabled": False}}))

@@ -152,6 +152,7 @@ def test_it_refuses_before_building_anything(home, monkeypatch):
     monkeypatch.setenv("PYTHON", sys.executable)
     assert "Would install" in run(SCRIPT, "--dry-run")
     assert "Usage" in run(SCRIPT, "--from", code=2)
+    assert "install.ps1" in run(SCRIPT, code=1, env=os.environ | {"OS": "Windows_NT"})
     (home / ".local/bin").mkdir(parents=True)
     (home / ".local/bin/hotstove").write_text("#!/bin/sh\n")
     assert "something else" in run(SCRIPT, code=1)

@@ -44,7 +44,9 @@ def test_the_mcp_entry_goes_beside_other_servers_and_comes_out_again(cli, home, 
     assert file.read_text() == original
     cli("install", "--mcp", "--scope", scope)
     document = json.loads(file.read_text())
-    entry = (document if scope == "user" else document["projects"][str(project)])["mcpServers"]["hotstove"]
+    entry = (document if scope == "user" else document["projects"][project.as_posix()])["mcpServers"][
+        "hotstove"
+    ]
     assert entry == {"type": "stdio", "command": sys.executable, "args": ["-P", "-m", "hotstove", "mcp"]}
     cli("uninstall")
     assert file.read_text() == original
@@ -63,6 +65,7 @@ def test_codex_gets_its_mcp_entry_in_config_toml(cli, home):
     assert file.read_text() == original
 
 
+@pytest.mark.posix
 def test_an_earlier_codex_entry_is_given_the_variables_and_keeps_its_own(cli, home):
     cli("install", "--client", "codex")
     file = home / ".codex/config.toml"
@@ -108,6 +111,7 @@ def test_uninstall_keeps_lessons_and_purge_leaves_nothing(cli, add, home, snapsh
 
 
 @pytest.mark.parametrize("clone", ["hotstove", "hotstove/source"])
+@pytest.mark.posix
 def test_purge_spares_a_checkout_and_what_a_link_points_to(cli, home, tmp_path, clone):
     work = home / ".local/share" / clone
     (work / ".git").mkdir(parents=True)
@@ -154,6 +158,7 @@ def test_the_example_config_is_written_and_holds_only_defaults(cli, project):
     assert not installation.example_config().exists()
 
 
+@pytest.mark.posix
 def test_local_scope_says_if_git_would_add_it_and_leaves_no_empty_folder(cli, project):
     assert "Git does not ignore" in cli("install", "--scope", "local").stdout
     (project / ".gitignore").write_text("settings.local.json\n")

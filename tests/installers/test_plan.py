@@ -21,6 +21,7 @@ def change(path, text, now=0):
     return plan.edits[0]
 
 
+@pytest.mark.posix
 def test_backups_are_private_and_capped_and_the_first_one_stays(fs):
     path = Path(fs.create_file("/config/settings.json", contents="v0").path)
     for version in range(1, 10):
@@ -38,6 +39,7 @@ def test_a_backup_never_lands_in_a_checkout(project):
     assert git(project, "status", "--short") == "?? settings.local.json\n"
 
 
+@pytest.mark.posix
 def test_a_full_disk_leaves_the_file_whole(fs):
     fs.add_mount_point("/config", total_size=100)
     path = Path(fs.create_file("/config/settings.json", contents="old").path)
@@ -75,6 +77,7 @@ def test_what_the_client_writes_meanwhile_is_not_overwritten(home):
     assert path.read_text() == "the client's"
 
 
+@pytest.mark.posix
 def test_racing_installers_each_land_their_change(home):
     path = home / "settings.json"
     script = """

@@ -100,7 +100,7 @@ def test_a_file_keeps_its_content_and_its_style(cli, settings, text, new_line):
 
 @pytest.mark.parametrize("text", ["", " \n", "\ufeff"])
 def test_an_empty_file_works(cli, settings, text):
-    settings.write_text(text)
+    settings.write_text(text, "utf-8")
     cli("install")
     assert commands(settings) == ours()
     cli("uninstall")
@@ -108,6 +108,7 @@ def test_an_empty_file_works(cli, settings, text):
 
 
 @pytest.mark.parametrize("mode", [0o600, 0o644])
+@pytest.mark.posix
 def test_a_symlink_into_dotfiles_keeps_its_link_and_mode(cli, settings, home, mode):
     real = home / "dotfiles/claude.json"
     real.parent.mkdir()
@@ -130,6 +131,7 @@ def test_uninstall_leaves_a_hook_that_shares_a_group_with_ours(cli, settings):
     assert json.loads(settings.read_text()) == {"hooks": {"Stop": [{"hooks": [THEIRS, mentions_us]}]}}
 
 
+@pytest.mark.posix
 def test_a_reinstall_leaves_one_entry_per_event_whatever_was_there(cli, settings, monkeypatch):
     bare = {
         event: [{"hooks": [{"type": "command", "command": stored_command(event)}]}] * 2 for event in EVENTS
@@ -146,6 +148,7 @@ def test_a_reinstall_leaves_one_entry_per_event_whatever_was_there(cli, settings
     assert "exec /another/bin/python " in launcher.path().read_text()
 
 
+@pytest.mark.posix
 def test_project_scope_is_the_same_on_every_machine_and_harmless_without_hotstove(
     cli, project, home, tmp_path
 ):
@@ -177,6 +180,7 @@ def test_only_the_folder_in_claude_config_dir_is_used(cli, settings, home, monke
     assert settings.read_bytes() == usual and launcher.path().exists()
 
 
+@pytest.mark.posix
 def test_an_old_client_gets_only_the_events_that_it_knows(cli, settings):
     Path(shutil.which("claude")).write_text("#!/bin/sh\necho '2.0.22 (Claude Code)'\n")
     cli("config", "set", "friction.enabled", "true")
@@ -206,6 +210,7 @@ def test_friction_in_one_project_outlasts_an_install_from_another(cli, settings,
     assert commands(settings) == ours(*EVENTS, "PermissionRequest")
 
 
+@pytest.mark.posix
 def test_uninstall_finds_other_projects_and_spares_a_teammates_file(cli, project, tmp_path, monkeypatch):
     cli("install", "--scope", "project")
     cli("install", "--scope", "local")
@@ -228,6 +233,7 @@ def test_uninstalling_one_scope_keeps_the_other_working(cli, settings, project):
     assert commands(project / ".claude/settings.local.json") == ours()
 
 
+@pytest.mark.posix
 def test_codex_gets_its_own_commands_and_keeps_their_place(cli, home, monkeypatch):
     monkeypatch.setenv("CODEX_HOME", str(home / "cx"))
     assert "trust" in cli("install", "--client", "codex").stdout
@@ -272,6 +278,7 @@ _documents = st.fixed_dictionaries({}, optional={"env": _values, "hooks": _hooks
     bom=st.sampled_from(["", "\ufeff"]),
     ascii_only=st.booleans(),
 )
+@pytest.mark.slow_under_wine
 def test_install_then_uninstall_gives_back_the_same_bytes(
     settings, project, monkeypatch, document, indent, newline, bom, ascii_only
 ):

@@ -26,6 +26,12 @@ def test_learn_finds_the_projects_history_and_passes_over_a_drive_that_is_gone(c
     assert [row["sessions"] for row in cli("learn", "--yes", "--json").json["patterns"]] == [1]
 
 
+def test_learn_sees_a_revert(cli, project):
+    transcript = Transcript(project).prompt("go").edit("src\\a.py", "old", "new")
+    transcript.bash(f'git restore "{portable(str(project))}/src/a.py"')
+    assert [row["subject"] for row in cli("learn", "--json").json["patterns"]] == ["src/a.py"]
+
+
 def test_text_outside_cp1252_and_a_byte_order_mark(add, hook, project):
     add("先迁移数据库。", "prompt-submit", "--match-terms", "数据库")
     (project / ".hotstove.json").write_text('{\n"learn": {"maxInject": 2}\n}', "utf-8-sig")
@@ -37,8 +43,8 @@ def test_an_edit_in_place_that_keeps_the_size_applies_at_once(add, hook, store):
     add("Be brief.", "prompt-submit", "--budget", "9")
     assert hook("UserPromptSubmit", prompt="x").lessons == ["Be brief."]
     with open(store.folder.file("lessons.md"), "r+b") as file:
-        file.seek(file.read().index(b"brief"))
-        file.write(b"terse")
+        file.seek(file.read().index(b"Be brief"))
+        file.write(b"Be terse")
     assert hook("UserPromptSubmit", prompt="x").lessons == ["Be terse."]
 
 

@@ -1,5 +1,6 @@
 import json
 import os
+import runpy
 import shutil
 import subprocess
 import sys
@@ -115,7 +116,7 @@ def test_the_installer_refuses_before_building_anything(project):
 
 
 @pytest.mark.slow_under_wine
-def test_build_upgrade_while_it_runs_and_purge(project, profile, settings):
+def test_build_upgrade_and_purge(project, profile, settings):
     hotstove, envs = launcher.command_path(), Path(paths.data_root(), "envs")
     said = run(*INSTALL, "--mcp")
     assert "each works" in said and "not on your PATH" in said
@@ -124,13 +125,35 @@ def test_build_upgrade_while_it_runs_and_purge(project, profile, settings):
     assert [server["command"], *server["args"]] == [str(hotstove), "mcp"]
     run(hotstove, "add", "--lesson", "Use pnpm.", "--on", "session-start", "--evidence", "text:seen")
 
-    with subprocess.Popen([hotstove, "mcp"], stdin=subprocess.PIPE) as running:
-        run(*INSTALL, "--yes")
-        assert running.poll() is None
+    run(*INSTALL, "--yes")
     (second,) = set(envs.iterdir()) - {first}
     assert settings.read_bytes() == stored and second.name in launcher.windows_path().read_text("utf-8")
     shutil.rmtree(first)
     assert "All is well." in run(hotstove, "doctor") and "Use pnpm." in run(hotstove, "list")
 
-    run(hotstove, "uninstall", "--purge")
+    run(sys.executable, "-m", "hotstove", "uninstall", "--purge")
     assert list(profile.rglob("*hotstove*")) == []
+
+
+def test_a_command_that_cannot_be_moved_is_kept(tmp_path):
+    installer = runpy.run_path(str(INSTALL[-1]))
+    (tmp_path / "Scripts").mkdir()
+    command = launcher.command_path()
+    for content in (b"first", b"second"):
+        (tmp_path / "Scripts/hotstove.exe").write_bytes(content)
+        installer["write_command"](tmp_path)
+    with command.open(), pytest.raises(installer["InstallError"], match="is in use"):
+        installer["write_command"](tmp_path)
+    assert (os.listdir(command.parent), command.read_bytes()) == (["hotstove.exe"], b"second")
+
+
+def test_purge_removes_all_but_a_file_in_use_and_says_so(add, cli, unproved):
+    cli("install")
+    add("Be brief.")
+    envs = Path(paths.data_root(), "envs")
+    envs.mkdir()
+    (envs / "unused").touch()
+    with (envs / "running.exe").open("w"):
+        assert f"{paths.data_root()} cannot be removed" in cli("uninstall", "--purge", code=1).stderr
+    assert [path.name for path in envs.parent.rglob("*")] == ["envs", "running.exe"]
+    assert not os.path.exists(paths.state_root())

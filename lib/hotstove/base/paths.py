@@ -80,5 +80,6 @@ def is_inside(path: str, folder: str) -> bool:
 def relative_to(path: str, root: str) -> str:
     """With forward slashes, and unchanged when outside `root`. Either may be a Windows path."""
     path, root = path.replace("\\", "/"), root.replace("\\", "/").rstrip("/")
-    start = native(path)[: len(root) + 1]
-    return native(path)[len(start) :] if root and comparable(start) == comparable(root + "/") else path
+    start = path[: len(root) + 1]
+    is_below = root and comparable(portable(start)) == comparable(portable(root + "/"))
+    return path[len(start) :] if is_below else path

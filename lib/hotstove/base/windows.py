@@ -104,13 +104,18 @@ def replace(source: str | os.PathLike[str], target: str | os.PathLike[str]) -> N
 
 
 def delete(path: str) -> None:
-    """A file or a whole folder. A running program cannot be deleted, so it goes to the temporary folder."""
+    """A file, or as much of a folder as can be deleted.
+
+    A running program cannot be, but it can usually be moved to the temporary folder.
+    """
     import tempfile
+    from contextlib import suppress
 
     if os.path.isdir(path) and not is_link(path):
         for name in os.listdir(path):
-            delete(os.path.join(path, name))
-        when_free(lambda: os.rmdir(path))
+            with suppress(OSError):
+                delete(os.path.join(path, name))
+        os.rmdir(path)
         return
     try:
         os.unlink(path)

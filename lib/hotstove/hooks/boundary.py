@@ -26,6 +26,7 @@ RUNS = "runs"
 # A hook is ended when it has used its processor time, or when this long has passed. The second
 # limit is looser so that a hook which a busy machine keeps waiting still gets its work done.
 _WALL_SECONDS = 3.5
+_WINDOWS_SECONDS = 7.0  # A virus scanner may read each file that is opened. The client waits for 10.
 _CPU_SECONDS = {"stop": 0.45}
 _MIGRATION_CPU_SECONDS = {"stop": 0.35}
 _USUAL_MIGRATION_SECONDS = 1.5
@@ -85,7 +86,7 @@ def _start_clocks(cpu_seconds: float, overdue: "Callable[..., None]") -> None:
         from hotstove.base import windows
 
         # No limit on processor time: starting Python can use up most of Stop's there.
-        windows.after(_WALL_SECONDS, overdue)
+        windows.after(_WINDOWS_SECONDS, overdue)
     else:
         signal.signal(signal.SIGALRM, overdue)
         signal.signal(signal.SIGPROF, overdue)

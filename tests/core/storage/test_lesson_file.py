@@ -52,7 +52,7 @@ def path(store):
     ],
 )
 def test_as_people_save_it(cli, path, saved):
-    path.write_text(CLEAN)
+    path.write_text(CLEAN, "utf-8", newline="")
     expected = cli("list", "--json").json
     path.write_bytes(saved.encode())
     assert cli("list", "--json").json == expected
@@ -72,16 +72,16 @@ def test_as_people_save_it(cli, path, saved):
 )
 def test_an_entry_with_a_typo_is_kept_skipped_and_reported(cli, add, path, typo, complaint):
     broken = CLEAN.replace(*typo)
-    path.write_text(broken)
+    path.write_text(broken, "utf-8", newline="")
     add("Another.")
     listed = cli("list", "--json")
     assert [lesson["lesson"] for lesson in listed.json] == ["Another."]
     assert complaint in listed.stderr
-    assert path.read_text().startswith(broken)
+    assert path.read_text("utf-8").startswith(broken)
 
 
 def test_an_entry_under_the_wrong_level_of_heading_is_reported(cli, path):
-    path.write_text(CLEAN.replace("## ", "### "))
+    path.write_text(CLEAN.replace("## ", "### "), "utf-8", newline="")
     assert "line 5" in cli("list").stderr
 
 
@@ -100,27 +100,27 @@ NOTES = """Ask Ann before dropping this.
 
 
 def test_notes_beside_an_entry_survive_edit_forget_and_restore(cli, path):
-    path.write_text(CLEAN + NOTES)
+    path.write_text(CLEAN + NOTES, "utf-8", newline="")
     edited = cli("edit", "pull", "--lesson", "Rebase first.", "--json").json
     assert (edited["trigger"]["match"]["terms"], edited["confidence"]) == ([], "established")
-    saved = path.read_text()
+    saved = path.read_text("utf-8")
     assert saved.endswith(NOTES) and "Rebase first." in saved
     cli("forget", "pull")
     cli("restore", "pull")
-    assert path.read_text() == saved
+    assert path.read_text("utf-8") == saved
 
 
 def test_an_entry_that_is_commented_out_is_kept_and_is_no_lesson(cli, add, path):
     commented = CLEAN.replace("## ", "<!--\n## ") + "-->\n"
-    path.write_text(commented)
+    path.write_text(commented, "utf-8", newline="")
     add("Another.")
     listed = cli("list", "--json")
     assert ([lesson["lesson"] for lesson in listed.json], listed.stderr) == (["Another."], "")
-    assert path.read_text().startswith(commented)
+    assert path.read_text("utf-8").startswith(commented)
 
 
 def test_a_comment_that_is_never_closed_hides_nothing(cli, add, path):
-    path.write_text("<!-- to do\n\n" + CLEAN)
+    path.write_text("<!-- to do\n\n" + CLEAN, "utf-8", newline="")
     add("Another.")
     assert len(cli("list", "--json").json) == 2
 
@@ -140,10 +140,10 @@ def test_a_file_that_cannot_be_read_is_never_rewritten(cli, path, content, compl
 
 def test_an_editor_that_saved_meanwhile_wins(store, path):
     book = read_lesson_file(store)
-    path.write_text(CLEAN)
+    path.write_text(CLEAN, "utf-8", newline="")
     with pytest.raises(HotstoveError, match="changed meanwhile"):
         write_lesson_file(store, book)
-    assert path.read_text() == CLEAN
+    assert path.read_text("utf-8") == CLEAN
 
 
 awkward = st.sampled_from(
@@ -170,6 +170,7 @@ any_lesson = st.builds(
 )
 
 
+@pytest.mark.slow_under_wine
 @given(st.lists(any_lesson, max_size=3, unique_by=lambda lesson: lesson.id))
 def test_round_trip(written):
     book = LessonFile("", preamble("shop"), [])

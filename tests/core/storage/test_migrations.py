@@ -1,5 +1,6 @@
 """Upgrading the store that format 1 wrote, with real kills and races."""
 
+import os
 import signal
 import sqlite3
 from contextlib import closing
@@ -93,7 +94,7 @@ def test_the_old_file_is_backed_up_and_its_rows_carry_over(cli, database):
     assert cli("show", "run-make").json["confidence"] == "proven"
     assert query(database, "PRAGMA user_version") == [(FORMAT,)]
     assert dump(backup(database)) == before and query(backup(database), "PRAGMA user_version") == [(1,)]
-    assert backup(database).stat().st_mode & 0o777 == 0o600
+    assert os.name == "nt" or backup(database).stat().st_mode & 0o777 == 0o600
 
 
 def test_opening_a_current_store_writes_nothing(cli, database):
@@ -103,6 +104,7 @@ def test_opening_a_current_store_writes_nothing(cli, database):
     assert {path: path.stat().st_mtime_ns for path in database.parent.iterdir()} == before
 
 
+@pytest.mark.posix
 def test_a_kill_at_any_point_loses_nothing(cli, database, library):
     original, before = database.read_bytes(), dump(database)
     cli("list")
@@ -119,6 +121,7 @@ def test_a_kill_at_any_point_loses_nothing(cli, database, library):
     assert (process.returncode, errors) == (0, "") and point > 15
 
 
+@pytest.mark.slow_under_wine
 def test_sixteen_hooks_upgrade_it_once_and_each_shows_its_lesson(cli, database, hook, project, library):
     with_step(library, "001_once.sql", "CREATE TABLE once AS SELECT 1;")
     before = dump(database)
@@ -140,6 +143,7 @@ def test_sixteen_hooks_upgrade_it_once_and_each_shows_its_lesson(cli, database, 
     assert "python3" in hook("SessionStart", session_id="later").context
 
 
+@pytest.mark.slow_under_wine
 def test_a_step_too_long_for_a_hook_is_given_up_and_written_lessons_are_still_shown(database, hook, library):
     with_step(library, "001_slow.sql", ENDLESS)
     for session in range(5):
@@ -155,6 +159,7 @@ def test_a_step_too_long_for_a_hook_is_given_up_and_written_lessons_are_still_sh
     assert "python3" in opening.context and "doctor" not in opening.message
 
 
+@pytest.mark.slow_under_wine
 def test_a_step_that_gets_a_hook_killed_is_not_tried_for_ever(database, hook, project, library):
     with_step(library, "001_busy.py", BUSY_IN_A_HOOK)
     for _ in range(12):
@@ -164,6 +169,7 @@ def test_a_step_that_gets_a_hook_killed_is_not_tried_for_ever(database, hook, pr
     assert not database.with_name("migration-attempts").exists()
 
 
+@pytest.mark.slow_under_wine
 def test_a_step_in_parts_goes_on_from_hook_to_hook(database, hook, library):
     with_step(library, "001_parts.py", IN_PARTS)
     openings = [hook("SessionStart", session_id=str(session), faulty=True) for session in range(6)]

@@ -169,16 +169,16 @@ class CodexHistory(JsonlHistory):
     parser = CodexParser
 
     def addresses(self) -> list[str]:
-        home = glob.escape(os.path.expanduser(os.environ.get("CODEX_HOME") or "~/.codex"))
+        home = glob.escape(os.path.expanduser(os.environ.get("CODEX_HOME") or f"~{os.sep}.codex"))
         folders = ("sessions/*/*/*", "archived_sessions")
         return [path for folder in folders for path in glob.glob(os.path.join(home, folder, _ROLLOUT))]
 
     def subagents(self, address: str) -> list[str]:
         """They lie among the rollouts that began later, in sessions/YYYY/MM/DD, and name the same session."""
-        root, *date = os.path.dirname(address).rsplit("/", 3)
+        root, *date = os.path.dirname(address).rsplit(os.sep, 3)
         if len(date) != 3 or not all(map(str.isdecimal, date)):
             return []
-        every_day, thread, first = f"{glob.escape(root)}/*/*/*", _thread(address), address
+        every_day, thread, first = os.path.join(glob.escape(root), "*", "*", "*"), _thread(address), address
         if not address.endswith(f"{thread}.jsonl"):  # A subagent may have begun before the revert.
             first = min([address, *glob.glob(f"{every_day}/rollout-*-{glob.escape(thread)}.jsonl")])
         days = [day for day in glob.glob(every_day) if day >= os.path.dirname(first)]

@@ -3,6 +3,7 @@
 import os
 
 from hotstove.base.json_lines import JsonObject
+from hotstove.base.paths import portable
 from hotstove.core.hook_event import HookEvent
 from hotstove.core.storage.files import StoreFiles
 from hotstove.features.reverts import edit_history
@@ -46,7 +47,7 @@ def _real(path: str, root: str) -> str:
 
 def _starting_folder(event: HookEvent, root: str) -> str:
     """A hook is told where the command left the shell, and its paths start from where it began."""
-    cwd = _real(event.cwd or root, root)
+    cwd = portable(_real(event.cwd or root, root))
     if "cd " in event.command:
         for step in steps(event.command + "\n:")[-1:]:
             cwd = cwd.removesuffix("/" + step.folder) if step.folder else cwd
