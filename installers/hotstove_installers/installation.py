@@ -53,7 +53,7 @@ def install(plan: Plan, target: Target, project: str, *, mcp: bool = False) -> d
         plan.notes.append(f"No hook will run while {cause}.")
     if setup.note_after_install:
         plan.notes.append(setup.note_after_install)
-    if target.scope == "local" and _git_would_add(target.hooks_file, project):
+    if target.scope == "local" and git_would_add(target.hooks_file, project):
         plan.notes.append(
             f"Git does not ignore {target.hooks_file}, which is yours alone. Add it to .gitignore."
         )
@@ -67,7 +67,7 @@ def install(plan: Plan, target: Target, project: str, *, mcp: bool = False) -> d
     return entries
 
 
-def _git_would_add(path: Path, project: str) -> bool:
+def git_would_add(path: Path, project: str) -> bool:
     """The client has git ignore its local settings only if it made the file itself."""
     try:
         asked = subprocess.run(["git", "check-ignore", "-q", path], cwd=project, capture_output=True)

@@ -84,7 +84,7 @@ def test_subagent_runs_have_outcomes(project, cli, client, background):
         },
     )
     runs = cli("outcomes", "runs", "--json").json
-    assert {run["role"]: run["success"] for run in runs} == {"fixer": False, "general-purpose": True}
+    assert {run["role"]: run["success"] for run in runs} == {"fixer": False, "general-purpose": None}
     assert all(run["duration"] > 0 and run["session"] for run in runs)
 
 

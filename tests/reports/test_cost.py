@@ -49,7 +49,7 @@ def test_it_runs_from_the_failure_to_the_start_of_the_fix(cli, project):
     assert found["total"] == {"requests": 2, "tokens": 220, "seconds": 23}
     assert [(each["failures"], each["cost"]) for each in found["lessons"]] == [(1, found["total"])]
     shown = " ".join(cli("status").stdout.split())
-    assert "Cost 1 mistake: 2 model requests, 220 tokens, 23 s" in shown
+    assert "Cost 1 fixed mistake: 2 model requests, 220 tokens, 23 s" in shown
     assert "cost: 2 model requests, 220 tokens, 23 s" in shown
 
 
@@ -83,6 +83,14 @@ def test_a_call_that_timed_out_wasted_its_own_run(cli, project):
     assert cost(cli)["total"]["seconds"] == 2 * 121
 
 
+def test_a_late_fix_is_not_charged_for_all_the_work_before_it(cli, project):
+    session = slipped(project).wait(5000)
+    for _ in range(15):
+        session.use("Read", file_path="/a.py").result("text")
+    session.bash("python3 a.py")
+    assert cost(cli)["total"] == {"requests": 10, "tokens": 1100, "seconds": 9}
+
+
 def test_no_request_is_charged_twice(cli, project):
     session = slipped(project).bash("python b.py", MISSING, 127)
     session.bash("gh pr diff 7 --stat", "unknown flag: --stat", 1).bash("gh pr diff 7 --name-only")
@@ -101,7 +109,7 @@ def test_a_fix_in_a_later_turn_costs_the_same(cli, project, hook):
 
 def test_tokens_are_not_given_as_zero_where_none_were_recorded(cli, store):
     story.run_python(store, 1, told=False, right=False)
-    assert "1 mistake: 1 model request, 1 s" in cli("status").stdout
+    assert "1 fixed mistake: 1 model request, 1 s" in cli("status").stdout
     found = cli("status", "--json").json["cost"]
     assert (found["total"], found["saving"]) == ({"requests": 1, "tokens": 0, "seconds": 1}, None)
 

@@ -100,7 +100,7 @@ def _learning(status: ProjectStatus) -> Iterator[Row]:
 
 def _cost(cost: CostReport) -> Iterator[Row]:
     if cost.failures:
-        yield "Cost", _line(f"{counted(cost.failures, 'mistake')}: {in_words(cost.total)}")
+        yield "Cost", _line(f"{counted(cost.failures, 'fixed mistake')}: {in_words(cost.total)}")
     if cost.failures or cost.lines.lines:
         lines = f"{counted(cost.lines.lines, 'lesson line')}: about {short_number(cost.lines.tokens)} tokens"
         yield (

@@ -20,6 +20,8 @@ needed. An `on_*.py` defines one function with the name of the file. Those that 
     detect_NAME.py      A detector of transcripts: see learning/detectors.py.
     scan_NAME.py        A detector of project files: the same.
 
+    on_open(store, event, now) -> None                         A session starts, and its lessons are not
+        chosen yet. It runs even if `learn.maxInject` is 0.
     on_start(store, event, now, room) -> HookReply | None      A session or subagent starts. A reply
         longer than `room` characters is dropped whole.
     on_prompt(files, event, settings, now) -> HookReply | None A prompt.
@@ -41,6 +43,8 @@ needed. An `on_*.py` defines one function with the name of the file. Those that 
     on_status(store, now, profile) -> ReportPart               Its part of `status`.
     on_why(store, lesson) -> ReportPart                        Its part of `why ID`.
     on_doctor(store, now) -> list[Check]                       Its part of `doctor`.
+    on_uninstall(plan, now, dry_run) -> None                   Adds to the plan of an `uninstall` that is not
+        narrowed to a scope or to another client than the default.
     on_profile(store, name) -> str                             The stored name of a profile.
     on_plugin(store, plugin) -> None                           A lesson about a plugin was added.
     on_forget(store, id, dry_run) -> dict | None               `forget` or `restore` was given an id that

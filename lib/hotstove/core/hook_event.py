@@ -42,6 +42,7 @@ class HookEvent:
     failed: bool = False  # As the client reports it: a pipe can hide a failure.
     timed_out: bool = False
     exit_code: int | None = None
+    shell_file: str = ""  # At session start: a file whose lines the agent's shell runs before each command.
     busy: bool = False  # At Stop: background tasks are still running.
     unattended: bool = False  # A program runs the session, so nobody reads a message to the user.
 

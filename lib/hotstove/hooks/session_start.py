@@ -23,6 +23,12 @@ _GAP = 2  # Characters between two replies.
 
 def handle(files: StoreFiles, event: HookEvent, now: float) -> HookReply | None:
     store = Store.of(files)
+    if event.name == SESSION_START and not event.agent and store.config.learn.enabled:
+        for owner, module in extensions.callbacks(
+            "on_open", extensions.switched_on("on_open", store)
+        ).items():
+            with faults.Isolated(owner):
+                module.on_open(store, event, now)
     index = load_index(store, try_whole=True)
     if event.name != SESSION_START or not (
         index.settings["learn.enabled"] and index.settings["learn.maxInject"]

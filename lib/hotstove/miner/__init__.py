@@ -16,4 +16,6 @@ project. Other code uses only the modules of this folder:
     examples       the failures and fixes behind a lesson
     catalogue      mined lessons as the rows that `learn` and `review` list
     machine_facts  which lessons are about the machine, and so are never shared
+    setup_faults   mistakes that a change of set-up can remove
+    cured_forms    passes that only such a change explains
 """

@@ -14,10 +14,11 @@ from hotstove.miner.fixes import checks, pairing
 from hotstove.miner.fixes.pending import PendingFailure
 from hotstove.miner.fixes.records import Case, Cost
 
-_LONGEST_GAP = 600.0  # Seconds. A longer one means that nobody was working.
+_LONGEST_GAP = 620.0  # Seconds, and just over a call's longest timeout. Beyond it, nobody was working.
+# A fix that comes later than this came after other work. A pitfall's "fix" is any call that gets on.
+_MOST_REQUESTS = 10
+_MOST_REQUESTS_OF_A_PITFALL = 3
 _MOST_EXPENSES = 200
-# The other tools answer at once, unless they wait for a person, which old clients do not record.
-_TAKE_TIME = ("shell", "agent")
 _WASTE_THEIR_RUN = (kinds.TIMEOUT, kinds.FAILED_CHECK)
 
 
@@ -74,7 +75,8 @@ def _note_request(state: Conversation, call: Call) -> None:
 
 def _note_run(state: Conversation, call: Call) -> None:
     waiting = [each.time for each in state.failures] + [each.time for each in state.lint.pending]
-    if waiting and call.kind in _TAKE_TIME and not call.asked:
+    # Other tools answer at once, do other work, or wait for a person, which old clients do not record.
+    if waiting and call.kind == "shell" and not call.asked:
         state.expenses.append(Expense(call.time, _gap(max(call.started, state.busy_since), call.time)))
     if state.expenses:
         oldest = min(waiting, default=float("inf"))
@@ -83,13 +85,15 @@ def _note_run(state: Conversation, call: Call) -> None:
 
 
 def _gap(start: float, end: float) -> float:
-    return round(min(max(end - start, 0.0), _LONGEST_GAP), 3) if start else 0.0
+    return round(end - start, 3) if 0 < end - start < _LONGEST_GAP else 0.0
 
 
 def _charge(state: Conversation, case: Case) -> Cost:
     """Nothing is charged to two failures, so costs add up. A better fix for one keeps what it had."""
     owner, cost = crc32(f"{case.call} {case.cause}".encode(errors="replace")), Cost()
     for each in state.expenses:
+        if cost.requests == (_MOST_REQUESTS_OF_A_PITFALL if case.pitfall else _MOST_REQUESTS):
+            break
         is_own_run = each.time == case.time and not each.requests
         counts = case.kind in _WASTE_THEIR_RUN if is_own_run else each.time >= case.time
         if counts and each.owner in (0, owner):

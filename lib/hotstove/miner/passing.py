@@ -2,9 +2,10 @@
 
 from typing import NamedTuple
 
+from hotstove.base.home_paths import without_homes
 from hotstove.core.recall.index import last_index
 from hotstove.core.storage.store import Store
-from hotstove.miner import tables
+from hotstove.miner import cured_forms, tables
 from hotstove.miner.calls.actions import AFTER_CD, UNCHECKED, Action
 from hotstove.miner.calls.attempts import Attempt
 from hotstove.miner.calls.forms import IN, LACKS, fits, marks_of
@@ -45,9 +46,10 @@ def record(store: Store, state: Conversation, attempts: list[Attempt], forms: Fa
             by_mark.setdefault(form[0], []).append((id, form))
     times: dict[bytes, list[float]] = {}
     refuted: dict[str, float] = {}
+    cured = cured_forms.in_force(store, attempts[-1].call)
     for attempt in attempts:
-        for action in attempt.passed:
-            if UNCHECKED in action.traits:
+        for action in map(_with_short_homes, attempt.passed):
+            if UNCHECKED in action.traits or (cured and any(fits(form, marks_of(action)) for form in cured)):
                 continue
             doubtful = {IN + action.folder} if _folder_is_in_doubt(state, action) else set()
             marks = marks_of(action) - doubtful
@@ -73,6 +75,12 @@ def passes_here(store: Store, form: list[str], causes: list[str]) -> bool:
     passes = tables.passes_with(store, [mark for mark in form if not mark.startswith(LACKS)])
     passed = max((each.last for each in passes if fits(form, each.marks)), default=0.0)
     return bool(passed) and all(last < passed for _, last in tables.failure_times(store, causes).values())
+
+
+def _with_short_homes(action: Action) -> Action:
+    """As in a stored form. Otherwise a fix that spells out the home folder would retire its own lesson."""
+    argv = tuple(without_homes(word) if "/" in word else word for word in action.argv)
+    return action if argv == action.argv else action._replace(argv=argv)
 
 
 def _folder_is_in_doubt(state: Conversation, action: Action) -> bool:

@@ -14,8 +14,8 @@ from hotstove.miner.effect import Spending
 
 _CHARS_PER_TOKEN = 4
 _MEASURED = (
-    "From each failure to the start of its fix, without waits for a person. A failure that was never fixed "
-    "adds nothing. Tokens are input, cache writes and output; cache reads are left out."
+    "From each failure to the start of its fix, for at most 10 requests and without waits for a person. A "
+    "failure that was never fixed adds nothing. Tokens are input, cache writes and output, not cache reads."
 )
 _BY_HOLDOUT = (
     "What known mistakes cost in an average session without lessons, less the same with lessons, times the "

@@ -3,6 +3,7 @@ import time
 
 import click
 
+from hotstove import clients
 from hotstove.base import paths
 from hotstove.base.errors import UsageError
 from hotstove.base.project import find_project
@@ -10,6 +11,7 @@ from hotstove.cli.changes import changes_as_json, show_changes
 from hotstove.cli.options import dry_run_option, json_option
 from hotstove.cli.output import at_terminal, print_json, say
 from hotstove.clients.setup import InstallScope, setups
+from hotstove.core import extensions
 from hotstove_installers import installation, targets
 from hotstove_installers.plan import planning
 
@@ -34,7 +36,7 @@ def command(
 ) -> None:
     """Remove what `install` added, and nothing else.
 
-    That is the hook entries, skills, MCP entry and sandbox grants, wherever you installed them.
+    That is the hook entries, skills, MCP entry, sandbox grants and cures, wherever you installed them.
     Lessons stay unless you give --purge.
     """
     if purge and (scope or client):
@@ -47,6 +49,9 @@ def command(
         )
     with planning(time.time(), dry_run=dry_run) as plan:
         installation.uninstall(plan, find_project(os.getcwd()).root, client, scope)
+        if not scope and client in (None, clients.DEFAULT):
+            for feature in extensions.modules("on_uninstall"):
+                feature.on_uninstall(plan, time.time(), dry_run)
     to_delete = installation.purgeable(plan) if purge else []
     if not dry_run:
         installation.purge(to_delete)

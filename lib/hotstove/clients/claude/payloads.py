@@ -48,6 +48,7 @@ def hook_event(payload: JsonObject) -> HookEvent:
         source=string(payload, "source"),
         text=prompt or head_and_tail(string(payload, "last_assistant_message"), TEXT_CHARS),
         human=not tools.is_machine_prompt(prompt),
+        shell_file=os.environ.get("CLAUDE_ENV_FILE", "") if name == "SessionStart" else "",
         busy=bool(payload.get("background_tasks")),
         unattended=os.environ.get("CLAUDE_CODE_ENTRYPOINT") == tools.PRINT_MODE,
     )
