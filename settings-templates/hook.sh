@@ -1,6 +1,6 @@
 # shellcheck shell=sh
 # Written by `hotstove install`. Each stored hook command sources this in a subshell, with $hook and
-# $client set. Everything before the last line is built into the shell, and so starts no process.
+# $client set. Everything before Python is built into the shell, and so starts no process.
 
 case ${HOTSTOVE-} in [Oo][Ff][Ff] | 0 | [Ff]alse) exit 0 ;; esac
 
@@ -26,4 +26,17 @@ idle() {
 
 [ "$hook" = post_tool_use ] && idle && exit 0
 
-exec @PYTHON@ -I -S @HOOKS@/"$hook".py "$client" @IMPORT_PATH@
+set -- @PYTHON@ -I -S @HOOKS@/"$hook".py "$client" @IMPORT_PATH@
+[ "$hook" = user_prompt_submit ] || exec "$@"
+
+# A hook that starts exits 0, so these mean that Python or the code is gone. The user is told once: the
+# file `stopped` stays until a session starts well.
+"$@"
+case $? in 1 | 2 | 126 | 127 | 134) ;; *) exit 0 ;; esac
+state=${XDG_STATE_HOME:-$HOME/.local/state}/hotstove
+case $state in /*) ;; *) exit 0 ;; esac
+umask 077
+set -C
+[ "${CLAUDE_CODE_ENTRYPOINT-}" != sdk-cli ] && mkdir -p "$state" && true >"$state/stopped" &&
+    echo '{"systemMessage": "hotstove has stopped working: its Python or its code is gone. Install it again. Your lessons are safe."}'
+exit 0

@@ -20,13 +20,15 @@ def last_fault():
 
 @pytest.mark.parametrize("part", ["/bin/python", "/hooks"])
 @pytest.mark.posix
-def test_a_deleted_interpreter_or_script(add, hook, part):
+def test_a_deleted_interpreter_or_script_is_reported_once(add, hook, part):
     add("Be brief.", "prompt-submit")
     launcher = Path(paths.data_root(), "hook.sh")
     broken = launcher.read_text().replace(part, f"/gone{part}")
     assert broken != launcher.read_text()
     launcher.write_text(broken)
-    assert hook("UserPromptSubmit", prompt="x").output == {}
+    assert hook("UserPromptSubmit", prompt="x", env={"CLAUDE_CODE_ENTRYPOINT": "sdk-cli"}).output == {}
+    assert "has stopped working" in hook("UserPromptSubmit", prompt="x").message
+    assert [hook(event).output for event in EVENTS] == [{}] * len(EVENTS)
 
 
 @pytest.mark.parametrize("content", [None, "if ( ; exit 2"])
