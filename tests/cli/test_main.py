@@ -37,6 +37,18 @@ def test_links_between_pages_lead_somewhere():
     ]
     assert [(page.name, target) for page, target in links if not (page.parent / target).exists()] == []
     assert {(page.parent / target).resolve() for page, target in links} >= set(pages[1:])
+    for page in pages:
+        for target, anchor in re.findall(r"\]\(([\w./-]*)#([^)]+)\)", page.read_text()):
+            headings = re.findall(r"(?m)^#+ (.+)", (page.parent / target if target else page).read_text())
+            assert anchor in [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings], (
+                page
+            )
+
+
+def test_the_code_names_only_pages_that_exist():
+    sources = [path for folder in ("lib", "installers") for path in (ROOT / folder).rglob("*.py")]
+    named = {name for path in sources for name in re.findall(r"\bdocs/\w+\.md", path.read_text())}
+    assert named and [name for name in named if not (ROOT / name).exists()] == []
 
 
 def test_shell_completion():

@@ -89,13 +89,11 @@ def test_a_project_overrides_but_cannot_revive_or_point_anywhere(user_file, proj
     assert (loaded.values["localModel.url"], loaded.values["harvest.checks"], len(warnings)) == ("", [], 4)
 
 
-def test_the_documented_defaults_are_right():
-    page = (Path(__file__).parents[2] / "docs/configuration.md").read_text()
-    documented = dict(re.findall(r"^\| `(\w+\.\w+)` \| `(.*?)` \|", page, re.MULTILINE))
-    assert "learn.enabled" in documented
-    assert {name: json.loads(default) for name, default in documented.items()} == {
-        name: config.defaults().get(name) for name in documented
-    }
+def test_every_setting_is_documented():
+    """If not, add it to tests/cli/setting_meanings.py, and run `python -m tests.cli.reference`."""
+    page = (Path(__file__).parents[2] / "docs/cli.md").read_text("utf-8")
+    documented = dict(re.findall(r"^\| `(\w+\.\w+)` \| `(.*?)` \| \w", page, re.MULTILINE))
+    assert {name: json.loads(default) for name, default in documented.items()} == config.defaults()
 
 
 def test_set_takes_json(cli):

@@ -145,11 +145,11 @@ def test_guard_says_when_the_hooks_are_installed_only_for_another_project(cli, a
     assert "once you run `hotstove install`" in cli("guard", id).stdout
 
 
-def test_the_example_config_is_written_and_holds_only_defaults(cli, project):
+def test_the_example_config_is_written_and_holds_exactly_the_defaults(cli, project):
     cli("install")
     example = installation.example_config().read_text()
     settings = {section: keys for section, keys in json.loads(example).items() if section != "$comment"}
-    assert settings["learn"] == config.nest(config.defaults())["learn"]
+    assert settings == config.nest(config.defaults())
     Path(paths.user_config()).parent.mkdir(parents=True, exist_ok=True)
     Path(paths.user_config()).write_text(example)
     assert config.load(str(project))[0].values == Config().values

@@ -1,4 +1,4 @@
-"""Units, and the size limits that more than one module enforces. docs/storage.md lists them."""
+"""Units, and the size limits that more than one module enforces. docs/privacy.md lists them."""
 
 KB = 1024
 MB = 1024 * KB

@@ -1,4 +1,4 @@
-"""How settings are declared, and those of the core. docs/configuration.md explains each."""
+"""How settings are declared, and those of the core. docs/cli.md explains each."""
 
 from typing import Annotated, ClassVar
 

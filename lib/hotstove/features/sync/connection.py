@@ -66,7 +66,7 @@ def connect(address: str, connect_seconds: int, query_seconds: int) -> Iterator[
     except psycopg.Error as error:
         reason = clip(one_line(scrub(str(error).partition("\n")[0])), 300).rstrip(".")
         remedy = (
-            "Ask its owner for the grants in docs/sync.md."
+            "Ask its owner for the grants in docs/sharing.md."
             if isinstance(error, psycopg.errors.InsufficientPrivilege)
             else "Check the address and the server, and try again: nothing is lost."
         )
