@@ -90,7 +90,7 @@ def test_one_project_can_do_without_it(cli, store, shared, enter, opening):
 
 def test_an_edit_holds_everywhere_and_so_does_its_guard(cli, shared, enter, opening):
     cli("edit", shared, "--on", "post-tool", "--match-commands", "sed")
-    cli("guard", shared)
+    assert "this project only" in cli("guard", shared).stdout
     enter("blog")
     cli("edit", shared, "--lesson", "Prefer `gsed`.")
     enter("shop")

@@ -26,12 +26,15 @@ def command(id: str | None, dry_run: bool, as_json: bool) -> None:
         return _list(
             [{"id": id, "lesson": guard["text"]} for id, guard in guards.read(store).items()], as_json
         )
-    entry = guard_entry(repository.find(store, id))
+    lesson = repository.find(store, id)
+    entry = guard_entry(lesson)
     notes = []
+    if lesson.scope == "machine":
+        notes.append("The lesson is the machine's, but its guard is for this project only.")
     if not dry_run:
         store.prepare()
         guards.put(store, entry, time.time())
-        notes = registration.refresh()
+        notes += registration.refresh()
     if not (launcher.path().exists() and registration.in_force(store.project.root)):
         notes.append("It takes effect once you run `hotstove install`.")
     elif dry_run:
