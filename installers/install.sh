@@ -95,7 +95,13 @@ source=$(CDPATH='' cd -- "$(dirname -- "$0")/.." && pwd)
 data=${XDG_DATA_HOME:-$HOME/.local/share}/hotstove
 bin=$HOME/.local/bin
 marker="# Written by hotstove's install.sh."
-python='' yes='' dry_run=''
+python='' yes='' dry_run='' plugin=''
+
+# For plugin/build.py: only build, with the command and the launcher in the plugin's own folder.
+if [ "${1:-}" = --plugin-data ]; then
+    plugin=1 data=$2 bin=$2/bin
+    shift 2
+fi
 
 # Our own options are taken out of "$@"; the others go round to its end, for `hotstove install`.
 remaining=$#
@@ -132,10 +138,15 @@ fi
 launcher_before=$(cat "$data/hook.sh" 2>/dev/null || true)
 build_environment
 write_command
-"$env/bin/python" -I -m hotstove install "$@" ||
-    fail "$bin/hotstove is in place, but \`hotstove install\` did not finish. See above, then run it again."
+if [ -n "$plugin" ]; then
+    "$env/bin/python" -I -m hotstove_installers.plugin "$data" || fail "The launcher could not be written."
+else
+    "$env/bin/python" -I -m hotstove install "$@" ||
+        fail "$bin/hotstove is in place, but \`hotstove install\` did not finish. See above, then run it again."
+fi
 : >"$env/finished"
 remove_old_environments
+[ -z "$plugin" ] || exit 0
 
 trap : INT # Ctrl-C from here on ends only the scan.
 printf '\nScanning the history of your projects.\n'

@@ -13,7 +13,7 @@ from hotstove.core.storage.projects import open_store
 from tests.library import LibraryCopy
 from tests.support import HookRunner, fake_claude, git
 
-pytest_plugins = ["tests.client.fixtures", "tests.features.fixtures"]
+pytest_plugins = ["tests.client.fixtures", "tests.features.fixtures", "tests.installers.shipping"]
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )

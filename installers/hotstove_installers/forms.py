@@ -66,6 +66,11 @@ def in_form(form: Form, usual: Entry, client: str, script: Path | None = None) -
     return usual | dict(json.loads(filled))
 
 
+def for_both_shells(sh: str, powershell: str = "") -> str:
+    """One line that exits 0. PowerShell reads `sh` as a string, so that may hold no single quote."""
+    return f"echo \\' >/dev/null; {sh}; exit 0 #' >$null; {powershell}exit 0"
+
+
 def argv(entry: Entry, silent: bool = True) -> list[str]:
     """What a client would start. Unless `silent`, it may say why it fails."""
     words = [entry["command"], *entry["args"]] if "args" in entry else [*_shell(), entry["command"]]

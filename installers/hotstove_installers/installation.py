@@ -6,12 +6,13 @@ import subprocess
 import sys
 from pathlib import Path
 
+from hotstove import clients
 from hotstove.base import paths
 from hotstove.base.errors import HotstoveError
 from hotstove.base.folder import is_link
 from hotstove.clients.setup import InstallScope, setups
 from hotstove.core.storage.sqlite_support import require_sqlite
-from hotstove_installers import grants, launcher, mcp_server, record, registration, skills, targets
+from hotstove_installers import grants, launcher, mcp_server, plugin, record, registration, skills, targets
 from hotstove_installers.forms import Entry
 from hotstove_installers.plan import Plan
 from hotstove_installers.targets import Target
@@ -51,6 +52,13 @@ def install(plan: Plan, target: Target, project: str, *, mcp: bool = False) -> d
         skills.install(plan, target)
     if cause := registration.hooks_disabled(plan, setup, project):
         plan.notes.append(f"No hook will run while {cause}.")
+    if plugin.own_folder():
+        plan.notes.append(
+            "These entries run the plugin's copy of hotstove. They follow its updates, "
+            "and do nothing once it is uninstalled."
+        )
+    elif target.client == clients.DEFAULT and plugin.in_force(project):
+        plan.notes.append("The plugin is installed too. From now on it leaves each event to these entries.")
     if setup.note_after_install:
         plan.notes.append(setup.note_after_install)
     if target.scope == "local" and git_would_add(target.hooks_file, project):
@@ -107,6 +115,8 @@ def uninstall(plan: Plan, project: str, client: str | None = None, scope: Instal
                 f"{target.hooks_file} is shared and was not written from here, so its entries stay. "
                 "`hotstove uninstall --scope project` removes them."
             )
+    if client in (None, clients.DEFAULT) and plugin.in_force(project):
+        plan.notes.append(f"The plugin stays, and its hooks keep running. `{plugin.UNINSTALL}` removes it.")
     for target in record.load(plan).targets:
         if not (client or scope) and target.scope == "user" and target.hooks_file.exists():
             plan.notes.append(

@@ -84,18 +84,27 @@ def write() -> Path:
     return path()
 
 
-def needs() -> list[str]:
+def needs(file: Path | None = None) -> list[str]:
     """The interpreter and files that the installed launcher runs, perhaps from another environment."""
-    _, _, listed = (plan.read(path()) or "").rpartition(f"\n{_NEEDS}")
+    _, _, listed = (plan.read(file or path()) or "").rpartition(f"\n{_NEEDS}")
     return msgspec.json.decode(listed, type=list[str])
 
 
-def problem() -> str:
-    """Why the installed launcher cannot work; empty if nothing is missing."""
+def runs_from(folder: Path) -> bool:
+    """Whether the installed launcher uses an environment in this folder."""
     try:
-        missing = [need for need in needs() if not os.path.exists(need)]
+        return Path(needs()[0]).is_relative_to(folder)
     except (msgspec.DecodeError, HotstoveError):
-        return f"{path()} is {'damaged' if path().exists() else 'missing'}."
+        return False
+
+
+def problem(file: Path | None = None) -> str:
+    """Why the installed launcher, or another, cannot work; empty if nothing is missing."""
+    file = file or path()
+    try:
+        missing = [need for need in needs(file) if not os.path.exists(need)]
+    except (msgspec.DecodeError, HotstoveError):
+        return f"{file} is {'damaged' if file.exists() else 'missing'}."
     return f"{missing[0]} is missing." if missing else ""
 
 

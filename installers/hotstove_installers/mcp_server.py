@@ -8,7 +8,7 @@ from typing import Any
 from hotstove.base import extras, paths
 from hotstove.base.errors import HotstoveError
 from hotstove.clients.setup import Keys
-from hotstove_installers import document, launcher
+from hotstove_installers import document, launcher, plugin
 from hotstove_installers.plan import Plan
 from hotstove_installers.targets import Target
 
@@ -50,6 +50,8 @@ def _is_ours(entry: dict[str, Any]) -> bool:
 def _entry(target: Target) -> dict[str, Any]:
     if target.scope == "project":
         words = ["hotstove"]  # The file is shared, so it holds no path of one machine.
+    elif folder := plugin.own_folder():
+        words = [str(folder / "bin/hotstove")]  # It outlives an update of the plugin.
     elif Path(sys.prefix).resolve().is_relative_to(Path(paths.data_root()).resolve()):
         words = [str(launcher.command_path())]  # It outlives this environment.
     else:

@@ -12,7 +12,7 @@ from hotstove.base.errors import HotstoveError
 from hotstove.base.project import find_project
 from hotstove.clients.setup import ClientSetup, ClientVersion, setups
 from hotstove.core import config, guards
-from hotstove_installers import document, forms, launcher, record, targets
+from hotstove_installers import document, forms, launcher, plugin, record, targets
 from hotstove_installers.forms import Entry, Form, hook_name
 from hotstove_installers.plan import Plan, planning
 from hotstove_installers.targets import Target
@@ -86,7 +86,16 @@ def registered(plan: Plan, target: Target) -> dict[str, list[Entry]]:
 
 def in_force(project: str) -> bool:
     """Whether a session in this project runs any of our hooks."""
+    return bool(plugin.in_force(project)) or in_settings(project)
+
+
+def in_settings(project: str) -> bool:
     return any(registered(Plan(), target) for target in targets.in_force(project))
+
+
+def takes_effect(project: str) -> bool:
+    """A teammate's entries do nothing on a machine without a launcher."""
+    return bool(plugin.in_force(project)) or (launcher.path().exists() and in_settings(project))
 
 
 def register(plan: Plan, target: Target, entries: dict[str, Entry], only: set[str] | None = None) -> None:

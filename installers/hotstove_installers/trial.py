@@ -57,18 +57,23 @@ def temporary_trial() -> Iterator[Trial]:
         yield Trial(Path(root).resolve())
 
 
-def prove(entries: dict[str, Entry]) -> dict[str, str]:
-    """What is wrong with each event's command, if anything."""
+def prove(entries: dict[str, Entry], data_home: Path | None = None) -> dict[str, str]:
+    """What is wrong with each event's command, if anything. `data_home` has another launcher to try."""
     # A hook's first run also compiles its modules, and may run out of time for that reason alone.
-    problems = {event: _problem(event, entry) and _problem(event, entry) for event, entry in entries.items()}
+    problems = {
+        event: _problem(event, entry, data_home) and _problem(event, entry, data_home)
+        for event, entry in entries.items()
+    }
     return {event: problem for event, problem in problems.items() if problem}
 
 
-def _problem(event: str, entry: Entry) -> str:
+def _problem(event: str, entry: Entry, data_home: Path | None) -> str:
     """A stored command exits 0 whatever happens, so the proof is the trace that it leaves in the store."""
     hook = hook_name(entry) or ""
     call = {"tool_name": "Bash", "tool_input": {"command": "true"}} if "Tool" in event else {}
     with temporary_trial() as trial:
+        if data_home:
+            trial.env["XDG_DATA_HOME"] = str(data_home)
         try:
             trial.run(argv(entry), event, **call)
             if own := [fault for fault in trial.faults() if fault["where"] == hook]:

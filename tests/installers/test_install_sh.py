@@ -1,6 +1,5 @@
 """hotstove as it is shipped: built, installed by pip, and run with the checkout gone. Slow."""
 
-import ast
 import json
 import os
 import shutil
@@ -13,18 +12,9 @@ import pytest
 
 from hotstove.base import paths
 from tests.client.driver import CHECKOUT
+from tests.installers.shipping import copy_of_checkout
 from tests.support import HookRunner, Transcript, git
 
-SHIPPED = [
-    "pyproject.toml",
-    "README.md",
-    "LICENSE",
-    ".gitignore",
-    "hooks",
-    "installers",
-    "lib",
-    "settings-templates",
-]
 SCRIPT = CHECKOUT / "installers/install.sh"
 
 
@@ -34,34 +24,13 @@ def run(*command, code=0, **options):
     return done.stdout + done.stderr
 
 
-@pytest.fixture(scope="session")
-def pip_settings():
-    """Where pip finds packages, read before HOME is swapped for a throwaway one."""
-    ask = [sys.executable, "-m", "pip"]
-    listed = subprocess.run([*ask, "config", "list"], capture_output=True, text=True).stdout
-    settings = {
-        "cache-dir": subprocess.run([*ask, "cache", "dir"], capture_output=True, text=True).stdout.strip()
-    }
-    for name, _, value in (line.partition("=") for line in listed.splitlines()):
-        if name.startswith(("global.", "install.")):
-            settings[name.partition(".")[2]] = ast.literal_eval(value)
-    return {f"PIP_{name.upper().replace('-', '_')}": value for name, value in settings.items() if value}
-
-
 @pytest.fixture
 def source(tmp_path, pip_settings, monkeypatch):
     """A copy of the checkout, which a test may delete."""
     for name, value in pip_settings.items():
         monkeypatch.setenv(name, os.environ.get(name, value))
     monkeypatch.setenv("PYTHON", sys.executable)
-    copy = tmp_path / "a clone"
-    copy.mkdir()
-    for name in SHIPPED:
-        if (CHECKOUT / name).is_dir():
-            shutil.copytree(CHECKOUT / name, copy / name, ignore=shutil.ignore_patterns("__pycache__"))
-        else:
-            shutil.copy(CHECKOUT / name, copy)
-    return copy
+    return copy_of_checkout(tmp_path / "a clone")
 
 
 class InstalledHooks(HookRunner):

@@ -60,6 +60,10 @@ class ClientSetup(ABC):
         """What turns all its hooks off here, as "FILE sets NAME"; or nothing."""
         return ""
 
+    def plugin_data(self, project: str, read: ReadConfig, running: Path | None) -> Path | None:
+        """The data folder of our plugin, if it is enabled here. `running` is the one that this code is in."""
+        return None
+
     @abstractmethod
     def grant_file(self, scope: InstallScope, project: str) -> Path:
         """Never a file that is shared through git, since a grant names a path of one machine."""

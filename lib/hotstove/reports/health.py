@@ -10,7 +10,7 @@ from hotstove.base import faults, paths
 from hotstove.base.errors import HotstoveError
 from hotstove.base.folder import Folder
 from hotstove.hooks.boundary import RUNS
-from hotstove_installers import launcher, registration
+from hotstove_installers import launcher, plugin, registration
 from hotstove_installers.forms import hook_name
 
 State = Literal["ok", "warn", "fail"]
@@ -52,13 +52,15 @@ def health(project: str) -> Health:
     installed, hooks = False, []
     try:
         installed = registration.in_force(project)
+        is_from_settings = launcher.path().exists() and registration.in_settings(project)
         hooks = hook_health()
     except HotstoveError as error:
         return Health(installed, str(error), hooks)
     problems = [f"{each.hook}: {each.last_fault.cause}" for each in hooks if each.failing and each.last_fault]
     if not installed:
         return Health(False, "The hooks are not registered. Run `hotstove install`.", hooks)
-    problem = launcher.problem() or next(iter(problems), "")
+    folder = None if is_from_settings else plugin.in_force(project)
+    problem = (plugin.problem(folder) if folder else launcher.problem()) or next(iter(problems), "")
     return Health(True, problem and f"{problem} Run `hotstove doctor`.", hooks)
 
 

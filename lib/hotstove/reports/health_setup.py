@@ -2,14 +2,17 @@
 
 import shutil
 from collections.abc import Iterator
+from pathlib import Path
 
+from hotstove import clients
 from hotstove.base import paths
 from hotstove.base.errors import HotstoveError
 from hotstove.base.text import counted
+from hotstove.clients.setup import setups
 from hotstove.core import config
 from hotstove.reports.health import Check, failure
-from hotstove_installers import launcher, mcp_server, registration, targets, trial
-from hotstove_installers.forms import Entry, argv
+from hotstove_installers import launcher, mcp_server, plugin, registration, targets, trial
+from hotstove_installers.forms import Entry, argv, hook_name
 from hotstove_installers.plan import Plan
 from hotstove_installers.targets import Target
 
@@ -24,16 +27,22 @@ def setup_checks(project: str) -> Iterator[Check]:
                 installed[target] = present
         except HotstoveError as error:
             checks.append(failure("registration", error))
+    folder = plugin.in_force(project)
+    if folder and not launcher.path().exists():
+        # They do nothing on this machine, and the plugin handles their events.
+        installed = {target: each for target, each in installed.items() if target.client != clients.DEFAULT}
     for target in installed:
         try:
             checks += [_registration(target, installed, project), *_mcp(plan, target)]
         except HotstoveError as error:
             checks.append(failure("registration", error))
+    if folder:
+        checks.append(_plugin(folder, [target for target in installed if target.client == clients.DEFAULT]))
     yield from checks or [
         Check("registration", "fail", "No client has hotstove's hooks here.", "Run `hotstove install`.")
     ]
-    for setup in dict.fromkeys(target.setup for target in installed):
-        if cause := registration.hooks_disabled(plan, setup, project):
+    for client in dict.fromkeys([target.client for target in installed] + [clients.DEFAULT] * bool(folder)):
+        if cause := registration.hooks_disabled(plan, setups()[client], project):
             yield Check("registration", "fail", f"{cause}.", "Remove that setting.")
     if installed:
         yield _interpreter(list(installed.values()))
@@ -72,6 +81,31 @@ def _registration(
         "ok",
         f"{setup.title}, {target.scope} scope: {counted(len(present), 'event')} in {file}",
     )
+
+
+def _plugin(folder: Path, also: list[Target]) -> Check:
+    """`also` are the places where `install` has registered the same client's hooks."""
+    if also and not launcher.runs_from(folder):
+        return Check(
+            "plugin",
+            "warn",
+            f"The plugin leaves each event to {also[0].hooks_file}, which its updates do not upgrade.",
+            f"Keep one: run `hotstove uninstall`, or `{plugin.UNINSTALL}`.",
+        )
+    rebuild = f"Run `{plugin.UNINSTALL}`, and install it again. Your lessons stay."
+    if problem := plugin.problem(folder):
+        if (folder / "building").exists():
+            return Check("plugin", "warn", problem, "Try again in a minute.")
+        return Check("plugin", "fail", problem, "Start a new session, which builds it.")
+    entries = {
+        hook_name(entry): (event, entry) for event, entry in registration.template(clients.DEFAULT).items()
+    }
+    for event, problem in trial.prove(dict(entries.values()), folder.parent).items():
+        return Check("plugin", "fail", f"The {event} hook does not work: {problem}", rebuild)
+    if failed := plugin.failure(folder):
+        return Check("plugin", "warn", failed)
+    through = f", through {also[0].hooks_file}" if also else ""
+    return Check("plugin", "ok", f"{launcher.needs(folder / 'hook.sh')[0]} handles each event{through}")
 
 
 def _mcp(plan: Plan, target: Target) -> Iterator[Check]:

@@ -6,7 +6,7 @@ from hotstove.cli.options import current_store, dry_run_option, json_option
 from hotstove.cli.output import print_json, print_table, say
 from hotstove.core import guards, repository
 from hotstove.core.recall.guarding import guard_entry
-from hotstove_installers import launcher, registration
+from hotstove_installers import registration
 
 SECTION = "Lessons"
 
@@ -35,7 +35,7 @@ def command(id: str | None, dry_run: bool, as_json: bool) -> None:
         store.prepare()
         guards.put(store, entry, time.time())
         notes += registration.refresh()
-    if not (launcher.path().exists() and registration.in_force(store.project.root)):
+    if not registration.takes_effect(store.project.root):
         notes.append("It takes effect once you run `hotstove install`.")
     elif dry_run:
         notes.append("The PreToolUse hook would be registered, where it is not yet.")

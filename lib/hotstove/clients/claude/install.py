@@ -3,7 +3,9 @@
 import os
 import re
 import subprocess
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from hotstove.base import paths
 from hotstove.base.errors import HotstoveError
@@ -70,16 +72,33 @@ class ClaudeSetup(ClientSetup):
         return version is None or version >= _FIRST_WITH_ARGUMENTS
 
     def hooks_disabled(self, project: str, read: ReadConfig) -> str:
-        """The narrowest scope that has the setting decides."""
+        for file, settings in self._narrowest_first(project, read):
+            if (disabled := settings.get("disableAllHooks")) is not None:
+                return f"{file} sets disableAllHooks" if disabled is True else ""
+        return ""
+
+    def plugin_data(self, project: str, read: ReadConfig, running: Path | None) -> Path | None:
+        root = Path(os.environ.get("CLAUDE_CODE_PLUGIN_CACHE_DIR") or self.user_folder() / "plugins")
+        enabled: dict[str, object] = {}
+        for _, settings in self._narrowest_first(project, read):
+            listed = settings.get("enabledPlugins")
+            for id, is_on in listed.items() if isinstance(listed, dict) else ():
+                if id.startswith("hotstove@"):
+                    enabled.setdefault(re.sub(r"[^\w-]", "-", id), is_on)
+        # No file that is read here names a plugin from --plugin-dir or managed settings.
+        if running and enabled.get(running.name, True):
+            return running
+        folders = (root / "data" / name for name, is_on in enabled.items() if is_on)
+        return next(filter(Path.is_dir, folders), None)
+
+    def _narrowest_first(self, project: str, read: ReadConfig) -> Iterator[tuple[Path, dict[str, Any]]]:
+        """The narrowest scope that has a setting decides."""
         for scope in reversed(self.scopes):
             file = self._settings(scope, project)
             try:
-                disabled = read(file).get("disableAllHooks")
+                yield file, read(file)
             except HotstoveError:
                 continue  # The client ignores such a file too.
-            if disabled is not None:
-                return f"{file} sets disableAllHooks" if disabled is True else ""
-        return ""
 
     def grant_file(self, scope: InstallScope, project: str) -> Path:
         return self._settings("user" if scope == "user" else "local", project)

@@ -11,7 +11,7 @@ from hotstove.cli.options import dry_run_option, json_option
 from hotstove.cli.output import at_terminal, date, print_json, say, warn
 from hotstove.core.storage.opening import check_root
 from hotstove.features.backup import archive, loading, saving
-from hotstove_installers import launcher, registration
+from hotstove_installers import registration
 
 SECTION = "Set-up"
 
@@ -80,7 +80,7 @@ def _ask(as_json: bool) -> None:
 def _register() -> list[str]:
     """Guards and some settings need a hook that is registered only while it is in use."""
     lines = registration.refresh()
-    is_installed = launcher.path().exists() and registration.in_force(find_project(os.getcwd()).root)
+    is_installed = registration.takes_effect(find_project(os.getcwd()).root)
     return lines + ["Lessons and guards take effect once you run `hotstove install`."] * (not is_installed)
 
 
