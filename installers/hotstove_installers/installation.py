@@ -12,13 +12,20 @@ from hotstove.base.errors import HotstoveError
 from hotstove.base.folder import is_link
 from hotstove.clients.setup import InstallScope, setups
 from hotstove.core.storage.sqlite_support import require_sqlite
-from hotstove_installers import grants, launcher, mcp_server, plugin, record, registration, skills, targets
+from hotstove_installers import (
+    bootstrap,
+    grants,
+    launcher,
+    mcp_server,
+    plugin,
+    record,
+    registration,
+    skills,
+    targets,
+)
 from hotstove_installers.forms import Entry
 from hotstove_installers.plan import Plan
 from hotstove_installers.targets import Target
-
-# On Windows the command is pip's own program, which holds the path of its environment.
-_COMMAND_MARK = b"\\hotstove\\envs\\" if paths.WINDOWS else b"# Written by hotstove's install.sh."
 
 
 def example_config() -> Path:
@@ -97,6 +104,8 @@ def uninstall(plan: Plan, project: str, client: str | None = None, scope: Instal
     for target in leaving:
         registration.register(plan, target, {})
         mcp_server.remove(plan, target)
+        if target.scope == "project":
+            bootstrap.remove(plan, target)
         if target.setup.takes_skills and skills.folder(target) not in skills_in_use:
             skills.remove(plan, target)
         if target.scope != "user":
@@ -150,7 +159,7 @@ def purgeable(plan: Plan) -> list[Path]:
         elif folder.is_absolute() and folder.exists():
             found.append(folder)
     command = launcher.command_path()
-    is_ours = command.is_file() and not command.is_symlink() and _COMMAND_MARK in command.read_bytes()
+    is_ours = command.is_file() and not command.is_symlink() and launcher.COMMAND_MARK in command.read_bytes()
     replaced = command.parent.glob(".hotstove.*.old")  # They were running during an upgrade on Windows.
     return [command, *replaced, *found] if is_ours else found
 

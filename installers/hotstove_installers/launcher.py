@@ -18,6 +18,8 @@ from hotstove.base.errors import HotstoveError
 from hotstove_installers import plan
 
 INSTALLER = r".\installers\install.ps1" if paths.WINDOWS else "./installers/install.sh"
+# On Windows the command is pip's own program, which holds the path of its environment.
+COMMAND_MARK = b"\\hotstove\\envs\\" if paths.WINDOWS else b"# Written by hotstove's install.sh."
 _NEEDS = "# Needs "
 # Where `uvx`, `uv run --with` and `pipx run` build environments that they later delete.
 _THROWAWAY = re.compile(

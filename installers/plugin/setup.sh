@@ -28,7 +28,8 @@ start_build() {
     report 'hotstove needs Python 3.11 or newer, and found none. Install it, or set PYTHON to its path, and start a new session.'
 }
 
-if [ "$hook" = setup ] && [ -n "${HOTSTOVE_TRUST_PROJECT-}" ] && [ ! -f "$folder/hook.sh" ]; then
+case ${HOTSTOVE_TRUST_PROJECT-} in 1 | [Tt]rue | TRUE) is_job=1 ;; *) is_job='' ;; esac
+if [ "$hook" = setup ] && [ -n "$is_job" ] && [ ! -f "$folder/hook.sh" ]; then
     # A job has only this session, so it waits. The usual entry has already found no launcher, and left.
     start_build 280 </dev/null
     if [ -f "$folder/hook.sh" ]; then

@@ -15,17 +15,13 @@ from tests.client import driver
 from tests.client.driver import bash
 from tests.client.git_server import run_served, url_of
 from tests.client.test_loop import HOOK_EVENTS, assert_unharmed, hook_responses
-from tests.installers.shipping import copy_of_checkout
+from tests.installers.shipping import released_repository
 from tests.support import git
 
 
 @pytest.fixture
 def repository(tmp_path):
-    source = copy_of_checkout(tmp_path / "hotstove")
-    git(source, "init", "-q")
-    git(source, "add", ".")
-    git(source, "commit", "-qm", "Release")
-    return source
+    return released_repository(tmp_path / "hotstove")
 
 
 @pytest.fixture

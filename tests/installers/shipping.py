@@ -10,6 +10,7 @@ import tomllib
 import pytest
 
 from tests.client.driver import CHECKOUT
+from tests.support import git
 
 _FILES = ["pyproject.toml", "README.md", "LICENSE", ".gitignore"]
 _FOLDERS = [".claude-plugin", "bin", "hooks", "installers", "lib", "settings-templates"]
@@ -21,6 +22,13 @@ def copy_of_checkout(copy):
     for name in _FILES:
         shutil.copy(CHECKOUT / name, copy)
     return copy
+
+
+def released_repository(folder):
+    git(copy_of_checkout(folder), "init", "-q")
+    git(folder, "add", ".")
+    git(folder, "commit", "-qm", "Release")
+    return folder
 
 
 @pytest.fixture(scope="session")

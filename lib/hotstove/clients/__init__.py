@@ -3,6 +3,7 @@
 __init__.py     SESSION_VARIABLE and PROJECT_VARIABLE: what it sets in the environment, if anything.
                 `is_foreign(payload)`, if other clients run the hooks that they find in its settings.
                 `personal_settings(project)`: the files with hooks that are not shared through git.
+                PROJECT_SETTINGS: the files in a project that can set the variables of a hook.
 payloads.py     `hook_event(payload)` and `reply(event, reply)`. Every hook imports it: keep it light.
 transcript.py   HISTORY, a `history.ClientHistory`: its past sessions, as events.
 instructions.py `documents(project, event)`: the texts that it gives its agent at the start. Optional.
@@ -53,6 +54,10 @@ def has_personal_entry(client: str, hook: str, project: str) -> bool:
                 if mark.encode() in file.read(FILE_BYTES):
                     return True
     return False
+
+
+def project_settings(client: str) -> tuple[str, ...]:
+    return getattr(load(f"{__name__}.{client}"), "PROJECT_SETTINGS", ())
 
 
 def project_directory(client: str) -> str:

@@ -11,7 +11,7 @@ from hotstove.base.text import counted
 from hotstove.clients.setup import setups
 from hotstove.core import config
 from hotstove.reports.health import Check, failure
-from hotstove_installers import launcher, mcp_server, plugin, registration, targets, trial
+from hotstove_installers import bootstrap, launcher, mcp_server, plugin, registration, targets, trial
 from hotstove_installers.forms import Entry, argv, hook_name
 from hotstove_installers.plan import Plan
 from hotstove_installers.targets import Target
@@ -34,6 +34,7 @@ def setup_checks(project: str) -> Iterator[Check]:
     for target in installed:
         try:
             checks += [_registration(target, installed, project), *_mcp(plan, target)]
+            checks += _bootstrap(plan, target)
         except HotstoveError as error:
             checks.append(failure("registration", error))
     if folder:
@@ -106,6 +107,13 @@ def _plugin(folder: Path, also: list[Target]) -> Check:
         return Check("plugin", "warn", failed)
     through = f", through {also[0].hooks_file}" if also else ""
     return Check("plugin", "ok", f"{launcher.needs(folder / 'hook.sh')[0]} handles each event{through}")
+
+
+def _bootstrap(plan: Plan, target: Target) -> Iterator[Check]:
+    script = target.folder / bootstrap.SCRIPT
+    if target.scope == "project" and bootstrap.is_registered(plan, target) and not script.is_file():
+        remedy = "Run `hotstove install --scope project --bootstrap SOURCE`, and commit it."
+        yield Check("bootstrap", "warn", f"{script} is missing, so no job installs hotstove.", remedy)
 
 
 def _mcp(plan: Plan, target: Target) -> Iterator[Check]:

@@ -14,7 +14,7 @@ from hotstove.cli.options import dry_run_option, json_option
 from hotstove.cli.output import print_json, say
 from hotstove.clients.setup import InstallScope, setups
 from hotstove.core import config
-from hotstove_installers import grants, installation, launcher, targets, trial
+from hotstove_installers import bootstrap, grants, installation, launcher, targets, trial
 from hotstove_installers.document import Unfamiliar
 from hotstove_installers.plan import Plan, planning
 
@@ -36,10 +36,23 @@ _WITH_HOOKS = " or ".join(targets.clients_with_hooks())
 )
 @click.option("--mcp", is_flag=True, help="Also register the MCP server.")
 @click.option("--grant-learnings", is_flag=True, help="Also let a sandboxed agent write hotstove's store.")
+@click.option(
+    "--bootstrap",
+    "source",
+    metavar="SOURCE",
+    help="With --scope project: also write a script that installs hotstove from SOURCE in CI and cloud "
+    "sessions that set HOTSTOVE_TRUST_PROJECT=1. SOURCE is git+URL@VERSION, or a wheel's URL or path.",
+)
 @dry_run_option
 @json_option
 def command(
-    scope: InstallScope, client: str, mcp: bool, grant_learnings: bool, dry_run: bool, as_json: bool
+    scope: InstallScope,
+    client: str,
+    mcp: bool,
+    grant_learnings: bool,
+    source: str | None,
+    dry_run: bool,
+    as_json: bool,
 ) -> None:
     """Register the hooks with your coding agent.
 
@@ -53,9 +66,18 @@ def command(
             f"hotstove has no hooks or MCP set-up for {client!r}.",
             f"Use --client {_WITH_HOOKS}; for another client, --grant-learnings shows its sandbox steps.",
         )
+    if source is not None and (client, scope) != (clients.DEFAULT, "project"):
+        raise UsageError(
+            "--bootstrap writes a file for a project to commit, which only Claude Code runs.",
+            "Use `hotstove install --scope project --bootstrap SOURCE`.",
+        )
     try:
         with planning(now, dry_run=dry_run) as plan:
             entries = installation.install(plan, target, project, mcp=mcp) if target else {}
+            if target and source is not None:
+                bootstrap.install(plan, target, source)
+            elif target and (client, scope) == (clients.DEFAULT, "project"):
+                bootstrap.suggest(plan, target)
             if grant_learnings:
                 grants.install(plan, client, scope, project)
     except Unfamiliar:

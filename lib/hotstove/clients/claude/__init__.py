@@ -6,6 +6,7 @@ from hotstove.base import paths
 
 SESSION_VARIABLE = "CLAUDE_CODE_SESSION_ID"
 PROJECT_VARIABLE = "CLAUDE_PROJECT_DIR"
+PROJECT_SETTINGS = (".claude/settings.json", ".claude/settings.local.json")
 
 # Cursor and Copilot CLI also run the hooks in Claude Code's settings.
 _CURSOR_FIELDS = ("cursor_version", "workspace_roots")
