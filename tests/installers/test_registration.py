@@ -145,7 +145,7 @@ def test_a_reinstall_leaves_one_entry_per_event_whatever_was_there(cli, settings
     monkeypatch.setattr("sys.executable", "/another/bin/python")
     cli("install")
     assert commands(settings) == ours() | {"Stop": [THEIRS["command"], stored_command("Stop")]}
-    assert "exec /another/bin/python " in launcher.path().read_text()
+    assert " /another/bin/python -I -S " in launcher.path().read_text()
 
 
 @pytest.mark.posix
