@@ -38,6 +38,9 @@ VARIABLES = {
     "`HOTSTOVE_REFLECT=off`": "No observation is kept.",
     "`HOTSTOVE_SKILL_TELEMETRY=off`": "The skills that a session loads are not recorded.",
     "`HOTSTOVE_SYNC_URL`": "Takes the place of `sync.url`.",
+    "`HOTSTOVE_TRUST_PROJECT=1`": (
+        "For [CI and cloud sessions](sharing.md#ci-and-cloud-sessions): import committed lessons unasked."
+    ),
     "`XDG_CONFIG_HOME`, `XDG_STATE_HOME`, `XDG_DATA_HOME`": (
         "Take the place of `~/.config`, `~/.local/state` and `~/.local/share`. "
         "The client must see the same values as your shell."
