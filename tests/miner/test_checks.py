@@ -64,7 +64,7 @@ def test_a_formatter(sessions):
         [*BROKEN_AND_FIXED[:3], "shellcheck -f gcc bin/b.sh"],
         [*BROKEN_AND_FIXED[:3], "shellcheck -f gcc --severity=error bin/a.sh"],
         [*BROKEN_AND_FIXED[:2], edit(".shellcheckrc"), SHELLCHECK[0]],
-        [edit("bin/other.sh"), SHELLCHECK, edit("bin/a.sh"), SHELLCHECK[0]],
+        [edit("bin/other.sh"), SHELLCHECK, edit("bin/other.sh"), SHELLCHECK[0]],
         [edit("bin/a.sh"), SHELLCHECK, edit("bin/a.sh"), SHELLCHECK],
         [edit("bin/a.sh"), SHELLCHECK, SHELLCHECK[0]],
         [
@@ -117,3 +117,10 @@ def test_a_formatter_is_not_offered_for_a_lint_rule_and_the_folder_is_named(sess
         "Edits to `.py` files in `api` have failed this project's checks on: `F401`. Follow these rules as "
         "you write."
     ]
+
+
+def test_a_file_that_an_earlier_session_edited_counts_as_the_agents(sessions):
+    sessions.play(*BROKEN_AND_FIXED[1:])
+    assert sessions.texts == []
+    sessions.play(*BROKEN_AND_FIXED[1:])
+    assert sessions.texts == [SHELLCHECK_NOTE]

@@ -143,3 +143,11 @@ def test_passes_are_kept_as_checksums_and_only_for_the_latest_150_sessions(sessi
     assert kept()
     sessions.play("ls")
     assert not kept()
+
+
+def test_a_run_of_no_tests_is_a_failure_and_is_narrowed_to_the_module(sessions):
+    none, some = (f"test result: ok. {count} passed; 0 failed; 9 filtered out" for count in (0, 4))
+    for name in ("one", "two"):
+        failed, fixed = (f"cargo test {where} app::ui::{name}" for where in ("--doc", "--bins"))
+        sessions.play(("cargo test --doc app::db", some, 0), (failed, none, 0), (fixed, some, 0))
+    assert sessions.texts == ["`cargo test app::ui` runs no tests with `--doc` here; use `--bins`."]

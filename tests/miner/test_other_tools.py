@@ -77,3 +77,18 @@ def test_a_failed_edit_is_no_fact_about_the_project(sessions, error):
     failed = Tool("Edit", edit("a.py").input, f"<tool_use_error>{error}</tool_use_error>", True)
     sessions.repeat(3, failed, read("a.py"), edit("a.py"))
     assert sessions.texts == []
+
+
+def test_a_skill_that_needs_its_plugins_name(sessions):
+    failed = Tool("Skill", {"skill": "tidy"}, "<tool_use_error>Unknown skill: tidy</tool_use_error>", True)
+    sessions.play(failed, Tool("Skill", {"skill": "chores:tidy"}))
+    assert sessions.texts == ["There is no skill named `tidy` here; use `chores:tidy`."]
+
+
+def test_a_chain_in_an_old_powershell(sessions):
+    error = "Exit code 1\nThe token '&&' is not a valid statement separator in this version."
+    sessions.play(
+        Tool("PowerShell", {"command": "cd a && make"}, error, True),
+        Tool("PowerShell", {"command": "cd a; make"}),
+    )
+    assert sessions.play().opening[0].startswith("This PowerShell has no `&&`")

@@ -102,7 +102,14 @@ def test_secrets_and_homes_are_not_stored(sessions):
     assert [text for text in ("hunter2", "pw12345", "s3cr3t", "/home/ann", "annie") if text in stored] == []
 
 
-def test_leaving_the_sandbox_is_no_fix(sessions):
+def test_leaving_the_sandbox_waits_in_review(sessions):
+    outside = Tool("Bash", {"command": "shop pull", "dangerouslyDisableSandbox": True})
+    sessions.repeat(2, ("shop pull", "Das hat nicht geklappt.", 1), outside)
+    assert sessions.texts == []
+    assert sessions.risky == ["If `shop pull` fails like this, run it outside the sandbox."]
+
+
+def test_a_change_that_was_tried_only_outside_the_sandbox_is_no_fix(sessions):
     outside = Tool("Bash", {"command": "uv run ruff .", "dangerouslyDisableSandbox": True})
     sessions.repeat(2, ("ruff .", missing("ruff"), 127), outside)
     assert sessions.texts == []

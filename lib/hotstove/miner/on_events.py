@@ -9,12 +9,16 @@ from hotstove.miner import deliveries, passing, tables
 from hotstove.miner.calls import cues
 from hotstove.miner.calls import error_patterns as kinds
 from hotstove.miner.calls.attempts import RAN, Attempt
+from hotstove.miner.claims.passes import checksums
 from hotstove.miner.claims.ranking import SessionCues
 from hotstove.miner.conversation import Conversation, FixedFailure, follow
+from hotstove.miner.fixes.checks import file_digest
+from hotstove.miner.fixes.records import Case
 from hotstove.miner.recall import is_withheld
 from hotstove.miner.roots import Roots
 from hotstove.miner.tables import Occurrence
 
+_EDITED = "edited:"
 _MESSAGE_CHARS = 160
 _STALE_PER_STOP = 20
 
@@ -28,7 +32,8 @@ def on_events(store: Store, batch: EventBatch, now: float) -> str | None:
     attempts, fixed = _follow(store, batch, state)
     is_new = _note_session(store, batch, attempts, first_batch=stored is None)
     touched = _note_failures(store, attempts)
-    if fixed:
+    _note_edits(store, batch)
+    if fixed := [each for each in fixed if _is_agents_work(store, each.case)]:
         from hotstove.miner.revision import file_case
 
         touched.update(lesson for case, cost in fixed for lesson in file_case(store, case, cost))
@@ -70,6 +75,21 @@ def _note_session(store: Store, batch: EventBatch, attempts: list[Attempt], firs
     return tables.note_session(
         store, batch.events[0].time, seen, is_withheld(batch.session, share) if share else None
     )
+
+
+def _note_edits(store: Store, batch: EventBatch) -> None:
+    times: dict[bytes, list[float]] = {}
+    for call in batch.calls:
+        for path in call.paths if call.kind == "edit" and call.status == "ok" else ():
+            times.setdefault(checksums([_EDITED + file_digest(path)]), []).append(call.time)
+    if times:
+        tables.add_passes(store, times)
+
+
+def _is_agents_work(store: Store, case: Case) -> bool:
+    """A rule that only people's code has broken says nothing about an agent's habits."""
+    edits = tables.passes_with(store, [_EDITED + case.if_edited]) if case.if_edited else None
+    return edits is None or any(each.first < case.time for each in edits)
 
 
 def _note_failures(store: Store, attempts: list[Attempt]) -> set[str]:

@@ -3,6 +3,20 @@
 from tests.miner.sessions import missing
 
 CLEAR = {
+    "an interpreter at another path": (
+        [
+            ("env/bin/python -m tox", "bash: env/bin/python: No such file or directory", 127),
+            "env/Scripts/python -m tox",
+        ],
+        "`env/bin/python` is not found here; use `env/Scripts/python`.",
+    ),
+    "a package with its scope": (
+        [
+            ("nx run-many --projects=ui", "No package found with name 'ui'", 1),
+            "nx run-many --projects=@shop/ui",
+        ],
+        "`nx run-many` rejects `ui` in `--projects` here; use `@shop/ui`.",
+    ),
     "a BSD flag that the agent replaced with a weaker one": (
         [("cat -A a.txt", "cat: illegal option -- A", 1), "cat -v a.txt"],
         "`cat` has no `-A` here; drop it and use `-vet`.",

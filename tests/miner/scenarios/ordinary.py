@@ -4,6 +4,12 @@ from tests.miner.sessions import EDIT, missing
 
 FAILING_TEST = ("pytest", "FAILED tests/test_a.py::test_a - assert 1 == 2\n1 failed in 0.1s", 1)
 ORDINARY = {
+    "a script that needs less": [("yarn run pack", "sh: 1: esbuild: not found", 127), "yarn run pack:css"],
+    "a linter on the file that failed to run": [("deno a.ts", "Das hat nicht geklappt.", 1), "oxlint a.ts"],
+    "a flag's value that only makes it louder": [
+        ("shop sync", "Das hat nicht geklappt.", 1),
+        "shop sync --log-level info",
+    ],
     "one suite of several": [
         ("codecept run", "FAILURES!\nTests: 9, Failures: 1.", 1),
         "codecept run --group unit",

@@ -3,6 +3,10 @@
 from tests.miner.sessions import missing
 
 REPEATED = {
+    "another program for the same file": (
+        [("sassc main.scss", "Das hat nicht geklappt.", 1), "sass main.scss"],
+        "`sassc` fails here; use `sass`.",
+    ),
     "an unknown error behind a pipe": (
         [
             ("shop scan 2>&1 | tail", "Unable to hold the index in memory", 0),

@@ -143,7 +143,8 @@ def checkout_of(cwd: str, root: str) -> str:
 @lru_cache(maxsize=512)
 def shell_actions(command: str, cwd: str, root: str, powershell: bool = False) -> tuple[Action, ...]:
     if powershell:  # Near enough to bash, once its continuation and path characters are those of bash.
-        command = command.replace("`\n", " ").replace("\\", "/").replace("& ", "")
+        command = command.replace("`\n", " ").replace("\\", "/")
+        command = re.sub(r"(?<!&)& ", "", command)
     root = portable(root).rstrip("/")
     outer = Action((), (), via=POWERSHELL if powershell else "")
     return tuple(_actions(command, portable(cwd) or root, root, outer, 0)[:_MAX_STEPS])

@@ -135,7 +135,8 @@ def _flag(line: _ErrorLine, able: list[Action]) -> Blame | None:
 
 
 def _flag_before(line: _ErrorLine, able: list[Action]) -> Blame | None:
-    return _flag_among(_first_flag(line.before[:1]), able)
+    is_an_option = line.before[1:2] == ["Option"]
+    return _flag_among(line.before[:1] if is_an_option else _first_flag(line.before[:1]), able)
 
 
 def _first_flag(names: list[str]) -> list[str]:

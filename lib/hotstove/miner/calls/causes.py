@@ -78,7 +78,7 @@ def _portable(path: str) -> str:
 def _plain_words(line: str, action: Action) -> str:
     """Without the names, numbers and arguments that differ each time."""
     own = set(re.findall(_WORD, " ".join(action.argv[len(action.head) :]).lower()))
-    bare = re.sub(r"[!-~]*[/\\\d][!-~]*", " ", line[:300].lower())
+    bare = re.sub(r"[!-~]*[/\\\d_][!-~]*", " ", line[:300].lower())
     return " ".join([word for word in re.findall(_WORD, bare) if word not in own][:12])
 
 

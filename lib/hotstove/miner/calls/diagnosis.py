@@ -56,6 +56,9 @@ def find_failures(steps: Callable[[], tuple[Action, ...]], result: CallResult) -
     """Also those that a pipe or a `;` hid from the client. Empty if the call passed."""
     if result.timed_out:
         return _timeouts(steps(), result.command)
+    if not result.failed and reading.ran_no_tests(result.output):
+        tests = [each for each in steps() if each.acts and "test" in " ".join(each.head)]
+        return [_failure(kinds.NO_TESTS, Blame(each, sure=len(tests) == 1), "") for each in tests[:1]]
     if not (result.failed or may_hide(result.command)):
         return []
     result = result._replace(output=reading.without_colour(result.output))

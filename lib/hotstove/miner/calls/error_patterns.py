@@ -52,6 +52,7 @@ def _of_git(kind: str, phrase: str, wordings: str, situational: bool = False) ->
 # Those that other code names.
 UNKNOWN = ErrorPattern(UNEXPLAINED, "fails", "", clear=False)
 TIMED_OUT = ErrorPattern(TIMEOUT, "times out", "", clear=False)
+NO_TESTS = ErrorPattern(WRONG_ARGUMENT, "runs no tests", "", clear=False)
 NO_TRUNK = ErrorPattern(WRONG_ARGUMENT, "has no branch", "")
 NOT_FOUND = ErrorPattern(
     COMMAND_NOT_FOUND,
@@ -68,7 +69,7 @@ REJECTED_FLAG = ErrorPattern(
     "unknown argument|unknown compiler option|unknown cli |unrecognized option|unrecognised option|"
     "unrecognized flag|unrecognized argument|unrecognized cli |unexpected argument|invalid option|"
     "invalid flag|illegal option|bad option|no such option|provided but not defined|wasn't expected|"
-    "not expected in this|unsupported option|was replaced by|unknown long option|nonexistent flag|"
+    "not expected in this|unsupported option|unknown long option|nonexistent flag|"
     "matches parameter name|unknown command line|unexpected parameter|unexpected keyword argument|"
     "unrecognized key|additional properties|unknown parameter",
     "flag",
@@ -123,7 +124,8 @@ PATTERNS = (
         "rate limit|too many requests|temporarily unavailable|try again later|not resolve host|"
         "connection reset|tls handshake timeout|econnreset|etimedout|network is unreachable|"
         "token has expired|i/o timeout|throttl|rate exceeded|connection closed|deadline exceeded|"
-        "used by another process|socket hang up|unexpected eof|timed out waiting|request timed out",
+        "used by another process|socket hang up|unexpected eof|timed out waiting|"
+        "timeouterror|request timed out",
     ),
     ErrorPattern(
         IGNORED_PATH, "refuses an ignored path", "are ignored by one of", "path below", programs="git"
@@ -134,7 +136,9 @@ PATTERNS = (
     UNKNOWN_SKILL,
     MISPLACED_FLAG,
     REJECTED_FLAG,
-    REJECTED_FLAG._replace(wordings='" does not exist|" option does not', blames="flag before"),
+    REJECTED_FLAG._replace(
+        wordings='" does not exist|" option does not|" was replaced by', blames="flag before"
+    ),
     NOT_A_COMMAND,
     NOT_A_COMMAND._replace(wordings="invalid choice", blames="script"),
     ErrorPattern(

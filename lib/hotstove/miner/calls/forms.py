@@ -56,6 +56,7 @@ def _parts(word: str) -> list[str]:
         found += re.findall(PIECE, word)[:_MAX_PIECES]
     if ".." in word:
         found += [program_name(each) for each in re.split(r"\.{2,3}", word)[:2]]
+    found += module_paths(word)
     if word.startswith("-") and word[1:].isalpha() and len(word) <= 5:
         found += ["-" + letter for letter in word[1:]]
     elif "/" in word and " " not in word:
@@ -64,6 +65,12 @@ def _parts(word: str) -> list[str]:
         found += ["/".join(folders[:depth]) for depth in range(1, len(folders) + 1)]
         found += [program_name(word), shape(path)]
     return found
+
+
+def module_paths(word: str) -> list[str]:
+    """`a::b` and `a` for `a::b::c`."""
+    names = word.split("::")[:6]
+    return ["::".join(names[:depth]) for depth in range(len(names) - 1, 0, -1)]
 
 
 def shape(word: str) -> str:

@@ -68,6 +68,13 @@ def is_verdict(output: str) -> bool:
     )
 
 
+def ran_no_tests(output: str) -> bool:
+    """Most runners call that a success."""
+    if not any(sign in output for sign in ("ok. 0 passed", "no tests to run", "Ran 0 tests", " 0 examples")):
+        return False
+    return not re.search(r"(?m)\b[1-9]\d* (passed|failed)|^(ok|FAIL) .*s$|^--- |\[\.\.\.\]", output)
+
+
 def reports_success(output: str) -> bool:
     """For a step whose errors a filter may have hidden."""
     passed = re.search(r"(?im)\b[1-9]\d* pass(ed|ing)?\b|^\W*ok\b|\bsucce(ss|eded)|\b0 failures", output)
@@ -124,7 +131,8 @@ def is_own_error(
         return False
     opens = failed or bool(re.match(_OPENS_AN_ERROR, line))
     if failed or (blamed.word and kind != kinds.WRONG_ARGUMENT):
-        return opens or ": " in line
+        names_its_flag = kind == kinds.UNKNOWN_FLAG and action.acts and not shows_text(actions)
+        return opens or ": " in line or names_its_flag
     is_fetched = FILTERED in action.traits or "api" in action.head
     believable = opens or not (kind in _COMMON_IN_PROSE or is_fetched)
     return believable and (action.acts or bool(blamed.word)) and not shows_text(actions)

@@ -162,6 +162,15 @@ PITFALLS = (
         powershell=True,
     ),
     Pitfall(
+        "chain in PowerShell",
+        kinds.WRONG_SYNTAX,
+        "not a valid statement separator",
+        "",
+        r"&&|\|\|",
+        "This PowerShell has no `&&` or `||`; use `;`, or `; if ($?) {{ … }}` to go on only after a success.",
+        powershell=True,
+    ),
+    Pitfall(
         "windows backslashes",
         kinds.WRONG_SYNTAX,
         "no such file|not found|cannot find",

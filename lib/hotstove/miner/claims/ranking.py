@@ -9,7 +9,7 @@ LINES_PER_SESSION = 3.0  # Of warnings. An answer to a failure is never withheld
 CALLS_PER_EXTRA_LINE = 25  # A long session has room for more.
 MOST_LINES = 8.0
 LEAST_RATE_TO_OPEN = 0.07
-LEAST_CHANCE_AFTER_A_CUE = 0.08
+LEAST_SAVING_AFTER_A_CUE = 0.08  # In model requests.
 LEAST_CHANCE_AFTER_A_LEARNED_CUE = 0.15
 PRIOR_SESSIONS = 2
 SESSIONS_TO_TRUST_A_CUE = 3
@@ -53,7 +53,8 @@ def plan(candidates: Iterable[Candidate], sessions: list[SessionCues]) -> dict[s
     copies = 1 + sum(each.conversations - 1 for each in sessions) / count / 2
     plans, slots = {}, OPENING_LINES
     for candidate, rate in rated:
-        cues = [cue for cue in candidate.cues if rate / _share([cue], sessions) >= LEAST_CHANCE_AFTER_A_CUE]
+        saving = rate * min(candidate.cost, MOST_COST)
+        cues = [cue for cue in candidate.cues if saving / _share([cue], sessions) >= LEAST_SAVING_AFTER_A_CUE]
         before = _cues_before(candidate, sessions)
         # A rare cue that comes in time does as well as an opening line, for less.
         in_time = sum(not each.isdisjoint(cues) for each in before[-SESSIONS_TO_TRUST_A_CUE:])
@@ -65,7 +66,7 @@ def plan(candidates: Iterable[Candidate], sessions: list[SessionCues]) -> dict[s
         if lines > left and not opens:
             cues, lines = [], 0
         left, slots = left - lines, slots - opens
-        plans[candidate.id] = WarningPlan(rate * min(candidate.cost, MOST_COST), opens, tuple(sorted(cues)))
+        plans[candidate.id] = WarningPlan(saving, opens, tuple(sorted(cues)))
     return plans
 
 

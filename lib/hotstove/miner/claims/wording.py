@@ -12,6 +12,7 @@ from hotstove.miner.fixes.checks import FORMATTING, MOST_RULES
 from hotstove.miner.fixes.records import Case
 from hotstove.shell.programs import VIEWERS
 
+_LISTED_SKILL = "use a listed skill by its full name (as in `plugin:name`), or do the work without it"
 _LIMITERS = ("timeout", "gtimeout")
 
 
@@ -109,6 +110,8 @@ def _predicate(case: Case) -> str:
 
 def _remedy(case: Case) -> str:
     change = case.change
+    if change.kind == "sandbox":
+        return "run it outside the sandbox"
     if change.kind == "time":
         return "give it a longer timeout, or run it in the background"
     if change.kind == "order":
@@ -143,7 +146,7 @@ def _other_arguments(case: Case) -> str:
         if case.kind == kinds.IGNORED_PATH:
             return "leave it out of `git add`"
         if case.phrase == kinds.TOO_MANY.phrase:
-            return "drop them, and filter the output instead"
+            return "drop them, and run it once for each or filter the output"
         is_a_value = case.kind == kinds.WRONG_ARGUMENT and case.word and not case.word.startswith("-")
         return "drop it or use another" if is_a_value else "drop it"
     if not change.old:
@@ -155,9 +158,8 @@ def _other_arguments(case: Case) -> str:
 
 
 def _unknown_skill(case: Case) -> str:
-    return (
-        f"There is no skill named `{case.word}` here; do the work without it, or use a skill that is listed."
-    )
+    advice = f"use {_code(case.change.new)}" if case.change.new else _LISTED_SKILL
+    return f"There is no skill named `{case.word}` here; {advice}."
 
 
 def _too_large(claim: Claim) -> str:

@@ -1,6 +1,7 @@
 """What took the place of a path or a value that the error names."""
 
 import re
+from difflib import get_close_matches
 
 from hotstove.miner.calls.actions import ROOT, Action
 from hotstove.miner.calls.blame import without_host
@@ -76,10 +77,16 @@ def address(retry: Retry) -> Fix | None:
     return None
 
 
+def is_still_there(retry: Retry) -> bool:
+    """`web` is no longer there in `@shop/web`."""
+    whole_is_gone = any(retry.word in (each, each.partition("=")[2]) for each in retry.removed)
+    return retry.word in marks_of(retry.new) and not whole_is_gone
+
+
 def value(retry: Retry) -> Fix | None:
     """The error names a whole argument, or a piece of a list or a query."""
     old, new, word = retry.old, retry.new, retry.word
-    if not retry.same_tool or word in marks_of(new) or retry.moved:
+    if not retry.same_tool or is_still_there(retry) or retry.moved:
         return None
     holder = next((each for each in retry.removed if word in each), "")
     option = holder.partition("=")[0] if is_flag(holder) and holder != word else word_before(old.argv, holder)
@@ -96,8 +103,9 @@ def value(retry: Retry) -> Fix | None:
         if 2 * len(pieces & others) >= len(pieces):
             gained = others - pieces
             one_for_one = len(gained) == len(pieces - others) == 1
+            respelled = get_close_matches(word, gained, 1, 0.9)
             if one_for_one or not gained or option or clear:
-                return _replaced(word, gained.pop() if one_for_one else None, clear, option)
+                return _replaced(word, gained.pop() if one_for_one else "".join(respelled), clear, option)
     return None
 
 

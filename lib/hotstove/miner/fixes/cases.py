@@ -1,6 +1,7 @@
 """From a failure and its fix to a case: the claim that they suggest, in words that are fit to show."""
 
 import re
+from itertools import pairwise
 
 from msgspec.structs import replace
 
@@ -10,7 +11,7 @@ from hotstove.miner.calls.actions import OUTSIDE, ROOT, Action
 from hotstove.miner.calls.attempts import Attempt, checkout_digest
 from hotstove.miner.calls.causes import depends_on_place
 from hotstove.miner.calls.diagnosis import Failure
-from hotstove.miner.calls.forms import FOR, IN, LACKS, VIA, marks_of
+from hotstove.miner.calls.forms import FOR, IN, LACKS, VIA, marks_of, module_paths
 from hotstove.miner.fixes import subjects
 from hotstove.miner.fixes.pending import PendingFailure
 from hotstove.miner.fixes.records import Case, Difference
@@ -57,7 +58,11 @@ def case_of(
     if failure.pitfall:
         return _of_a_pitfall(case, failure, pitfalls.BY_NAME[failure.pitfall])
     if fix.change.kind == "advice":
-        return _too_large(case, failure) if failure.kind == kinds.TOO_LARGE else _unknown_skill(case, failure)
+        return (
+            _too_large(case, failure)
+            if failure.kind == kinds.TOO_LARGE
+            else _unknown_skill(case, failure, passed)
+        )
     case.risk = risk_of(fix.change, action.env + action.words, passed.env + passed.words, pending.protection)
     return _of_a_change(case, failure, fix.change, passed, call.branch)
 
@@ -78,8 +83,12 @@ def _of_a_pitfall(case: Case, failure: Failure, pitfall: pitfalls.Pitfall) -> Ca
     )
 
 
-def _unknown_skill(case: Case, failure: Failure) -> Case | None:
+def _unknown_skill(case: Case, failure: Failure, passed: Action) -> Case | None:
     name = shown(failure.word)
+    prefixed = [word.partition("=")[2] for word in passed.argv if word.endswith(":" + failure.word)]
+    case.change = Difference(
+        "advice", new=shown_words(prefixed[:1]) if passed.head == failure.action.head else ()
+    )
     return None if name == HIDDEN else replace(case, word=name, form=(failure.action.program, name))
 
 
@@ -112,17 +121,25 @@ def _of_a_change(
             return None
         place += (IN + action.folder, FOR + action.target)
     case.form = tuple(dict.fromkeys(form + place)) if form else ()
-    own = [word for word in shown_words(action.arguments, branch) if word in marks_of(action)]
-    case.narrowers = tuple(word for word in own if word not in form)[:_NARROWERS]
+    case.narrowers = tuple(word for word in _narrowers(action, branch) if word not in form)[:_NARROWERS]
     case.works = subjects.working_form(case.change, action, passed)
     if change.kind == "step" and not change.same_call:  # Whatever failed, the cause is that this had not run.
         case.key = f"Remedy setup {' '.join(subjects.without_options(case.change.new)[:4])}"
     elif failure.kind == kinds.UNEXPLAINED and (
-        change.kind == "folder" or change.new[-len(action.head) :] == action.head
+        change.kind == "folder"
+        or change.new[-len(action.head) :] == action.head
+        or (change.kind == "arguments" and not change.old)
     ):
         # How or where a program is run may well matter to all its subcommands.
         case.key = failure.cause.replace(" ".join(action.head), action.program, 1)
     return case
+
+
+def _narrowers(action: Action, branch: str) -> list[str]:
+    """The package comes first, with the option that selects it."""
+    words = shown_words([each for word in action.arguments for each in (word, *module_paths(word))], branch)
+    target = " ".join(shown_words(action.target.split(), branch))
+    return [word for word in (target, *words) if word and word in marks_of(action)]
 
 
 def _place(folder: str) -> str:
@@ -157,8 +174,7 @@ def _says_something(change: Difference) -> bool:
         )
     if change.kind not in ("command", "step"):
         return change.kind == "order" or HIDDEN not in new
-    if HIDDEN in (new[0].removeprefix("PATH="), change.folder) or (
-        new[-1] == HIDDEN and not is_flag(new[-2])
-    ):
+    lacks_an_operand = any(word == HIDDEN and not is_flag(before) for before, word in pairwise(("", *new)))
+    if lacks_an_operand or HIDDEN in (new[0].removeprefix("PATH="), change.folder):
         return False
     return not any(re.match(r"\$(?!HOME/)", word) for word in new)  # A variable of that one call.

@@ -17,29 +17,27 @@ from hotstove.miner.fixes.records import Case, Cost, Difference
 from hotstove.miner.fixes.redaction import HIDDEN, excerpt, shown, shown_words
 from hotstove.miner.fixes.safety import risk_of
 from hotstove.miner.fixes.setup_steps import edits_files
-from hotstove.miner.fixes.similarity import do_the_same_job, is_flag
+from hotstove.miner.fixes.similarity import do_the_same_job, is_flag, may_check
 
 FORMATTING = "formatting"
 WAITS = 25  # Shell calls that a failed check waits for a clean run.
 MOST_RULES = 8
 _EDITED_FILES = 100
 _PENDING = 6
+_FILES = "<files>"
 _DIGEST = 6  # Characters.
 _FIXES = r"--fix|--write|-w|--in-place|-a|--autocorrect|--apply|(.*:)?(fix|fmt|format)(:(?!check).*)?"
 _FORMATTERS = r"black|gofmt|gofumpt|goimports|isort|rustfmt"
 _ONLY_FORMATS = rf"{_FORMATTERS}|fmt|format|prettier"
 _CHOOSES_RULES = r"-c|--(config|rc|select|ignore|skip|disable|exclude|no-|new|max-warnings|severity|level).*"
 _ONLY_CHECKS = r"(?i).*(check|diff|dry).*|-l|-d"
-_CHECKERS = (
-    r"(?i)lint|check|fmt|format|prettier|ruff|biome|black|clippy|vet|cop\b|bandit|flake|credo|commit|verify|"
-    r"\bci\b"
-)
 
 
 class BrokenRule(NamedTuple):
-    file: str  # A digest of its name, then its ending.
+    file: str  # See `file_digest`.
     rule: str
-    formatter: str = ""  # If the output names it.
+    formatter: str  # If the output names it.
+    is_own: bool  # This conversation had edited the file.
 
 
 class PendingCheck(Struct, omit_defaults=True):
@@ -52,25 +50,27 @@ class PendingCheck(Struct, omit_defaults=True):
     broken: list[BrokenRule]
     age: int = 0
     edited: list[str] = []  # The files that were edited since.
-    fixer: tuple[str, ...] = ()
+    fixers: list[tuple[str, ...]] = []
     cost: Cost = field(default_factory=Cost)
 
 
 class CheckState(Struct, omit_defaults=True):
     edited: list[str] = []  # As `BrokenRule.file`.
+    delegated: bool = False  # A subagent has run, and may have edited any file.
     pending: list[PendingCheck] = []
 
 
 def follow(state: CheckState, attempt: Attempt) -> Iterator[tuple[PendingCheck, Case]]:
     call = attempt.call
     if call.kind == "edit" and call.status == "ok":
-        names = [_name(path) for path in call.paths]
+        names = [file_digest(path) for path in call.paths]
         state.edited = [*[each for each in state.edited if each not in names], *names][-_EDITED_FILES:]
         for pending in state.pending:
             _note_edits(pending, names)
-    if not (call.command and state.edited):
+    state.delegated = state.delegated or call.kind == "agent"
+    if not call.command:
         return
-    checking = [each for each in attempt.actions if _may_check(each)]
+    checking = [each for each in attempt.actions if may_check(each)]
     broken = _broken(state, attempt) if checking or attempt.failures else []
     clean = not broken and call.status == "ok"
     for pending in list(state.pending):
@@ -82,19 +82,11 @@ def follow(state: CheckState, attempt: Attempt) -> Iterator[tuple[PendingCheck, 
         elif pending.age >= WAITS:
             state.pending.remove(pending)
     if broken and (steps := (checking or [each.action for each in attempt.failures])[:6]):
-        heads, flags = (
-            [shown_words(each.head) for each in steps],
-            [flag for each in steps for flag in _flags(each)],
-        )
+        heads = [shown_words(each.head) for each in steps]
+        flags = [flag for each in steps for flag in _flags(each)]
         folder = "" if steps[0].folder in ("", OUTSIDE) else shown(steps[0].folder)
         failed = PendingCheck(call.id, call.time, excerpt(call.command), heads, flags, folder, broken)
         state.pending = [*state.pending, failed][-_PENDING:]
-
-
-def _may_check(action: Action) -> bool:
-    is_git_plumbing = action.program == "git" and action.head[-1] != "commit"
-    named = re.search(_CHECKERS, " ".join(action.head))
-    return bool(named) and action.acts and not action.piped and not is_git_plumbing
 
 
 def _note_edits(pending: PendingCheck, files: list[str]) -> None:
@@ -104,7 +96,7 @@ def _note_edits(pending: PendingCheck, files: list[str]) -> None:
 def _note_steps(pending: PendingCheck, actions: tuple[Action, ...]) -> None:
     for action in actions:
         if fixer := _fixer(action):
-            pending.fixer = pending.fixer or fixer
+            pending.fixers = [*pending.fixers, fixer][:3]
         elif edits_files(action):  # Which files, it does not tell.
             _note_edits(pending, [each.file for each in pending.broken])
 
@@ -112,11 +104,11 @@ def _note_steps(pending: PendingCheck, actions: tuple[Action, ...]) -> None:
 def _runs_again(pending: PendingCheck, actions: tuple[Action, ...]) -> bool:
     """On the same files, and with the same rules."""
     for action in actions:
-        is_alike = _may_check(action) and any(
+        is_alike = may_check(action) and any(
             do_the_same_job(action, Action(step, step)) for step in pending.steps
         )
         if action.head in pending.steps or is_alike or _fixer(action):
-            files = {_name(word) for word in action.arguments if not is_flag(word) and ending_of(word)}
+            files = {file_digest(word) for word in action.arguments if not is_flag(word) and ending_of(word)}
             has_the_files = not files or any(each.file in files for each in pending.broken)
             new_flags = [flag for flag in _flags(action) if flag not in pending.flags]
             if has_the_files and not any(re.fullmatch(_CHOOSES_RULES, flag) for flag in new_flags):
@@ -128,7 +120,8 @@ def _flags(action: Action) -> list[str]:
     return [shown(word.partition("=")[0]) for word in action.arguments if is_flag(word)]
 
 
-def _name(path: str) -> str:
+def file_digest(path: str) -> str:
+    """Of its name alone, since a check may give the path from any folder; then its ending."""
     name = portable(path).replace("\\", "/").rpartition("/")[2]
     return fnv1a(name)[-_DIGEST:] + ending_of(name)
 
@@ -142,12 +135,13 @@ def _broken(state: CheckState, attempt: Attempt) -> list[BrokenRule]:
     found = []
     for each in read_violations(call.command, call.output):
         is_format = each.kind == "format"
-        name = _name(each.path) if each.path else state.edited[-1] * (is_format and is_one_kind)
-        if name in state.edited and name[_DIGEST:]:
-            found.append(
-                BrokenRule(name, FORMATTING, each.tool) if is_format else BrokenRule(name, each.rule)
-            )
-    return list(dict.fromkeys(found))[: 2 * MOST_RULES]
+        name = (
+            file_digest(each.path) if each.path else "".join(state.edited[-1:]) * (is_format and is_one_kind)
+        )
+        if name[_DIGEST:]:
+            rule, formatter = (FORMATTING, each.tool) if is_format else (each.rule, "")
+            found.append(BrokenRule(name, rule, formatter, name in state.edited or state.delegated))
+    return sorted(dict.fromkeys(found), key=lambda each: not each.is_own)[: 2 * MOST_RULES]
 
 
 def _fixer(action: Action) -> tuple[str, ...]:
@@ -156,19 +150,28 @@ def _fixer(action: Action) -> tuple[str, ...]:
     fixing = [word for word in flags if re.fullmatch(_FIXES, word)][:1]
     is_formatter = re.fullmatch(_FIXES, action.head[-1]) or re.fullmatch(_FORMATTERS, action.program)
     only_checks = any(re.fullmatch(_ONLY_CHECKS, word) for word in flags)
-    if action.program == "git" or not ((fixing and _may_check(action)) or (is_formatter and not only_checks)):
+    if action.program == "git" or not ((fixing and may_check(action)) or (is_formatter and not only_checks)):
         return ()
     separator = ["--"] if fixing and "--" in action.argv else []
-    files = ["<files>"] if any(not is_flag(word) for word in action.arguments) else []
+    files = [_FILES] if any(not is_flag(word) for word in action.arguments) else []
     words = shown_words((*action.launcher, *action.head, *separator, *fixing, *files))
     return () if HIDDEN in words or risk_of(Difference("command", new=words), (), words, False) else words
 
 
+def _fixer_of(broken: BrokenRule, pending: PendingCheck) -> tuple[str, ...]:
+    formatters = [words for words in pending.fixers if re.search(_ONLY_FORMATS, " ".join(words))]
+    others = [words for words in pending.fixers if words not in formatters]
+    if broken.rule != FORMATTING:
+        return others[0] if others and broken.file not in pending.edited else ()
+    named = [words for words in pending.fixers if broken.formatter in words]
+    scripts = [words for words in others if _FILES not in words or not broken.formatter]
+    return next(iter(named + formatters + scripts), ())
+
+
 def _cases(pending: PendingCheck, attempt: Attempt) -> Iterator[Case]:
-    only_formats = bool(re.search(_ONLY_FORMATS, " ".join(pending.fixer)))
-    for file, rule, formatter in pending.broken:
-        fixer = pending.fixer if rule == FORMATTING or not (only_formats or file in pending.edited) else ()
-        if not (fixer or file in pending.edited):
+    for broken in pending.broken:
+        (file, rule, formatter, is_own), fixer = broken, _fixer_of(broken, pending)
+        if not ((fixer and is_own) or file in pending.edited):
             continue
         key = f"{kinds.FAILED_CHECK} {file_kind(file[_DIGEST:])}"
         yield Case(
@@ -187,6 +190,7 @@ def _cases(pending: PendingCheck, attempt: Attempt) -> Iterator[Case]:
             folder="" if pending.folder == HIDDEN else pending.folder,
             change=Difference("advice", new=fixer),
             clear=True,
+            if_edited="" if is_own else file,
             failed=pending.command,
             corrected=excerpt(attempt.call.command),
             preview=rule,

@@ -9,12 +9,13 @@ from hotstove.miner.calls.actions import OUTSIDE, ROOT, Action
 from hotstove.miner.fixes.similarity import is_flag, operands
 from hotstove.shell.commands import joined, program_name
 
-# These change how much is printed, not whether a step passes.
+# These change how much is printed or how fast, and not whether a step passes.
 _COSMETIC = re.compile(
-    r"-(q+|v+|-quiet|-verbose|-silent|-debug|-info|-stacktrace|-trace|-(no-)?colou?r|-no-?(header|logo)|"
+    r"-(q+|v+|j[2-9]|-quiet|-verbose|-silent|-debug|-info|-stacktrace|-trace|-(no-)?colou?r|-no-?(header|logo)|"
     r"-(no-)?progress|-reporter|-tb|-[\w-]*logs?(-level)?|-verbosity)(=.*)?|"
     r"\w*(LOG|DEBUG|BACKTRACE|COLOR|VERBOSE)\w*=.*"
 )
+_LEVEL = r"--(verbosity|log-?level|reporter|colou?r)"  # These take a value.
 
 
 class StepDiff:
@@ -98,7 +99,11 @@ def word_after(words: tuple[str, ...], word: str) -> str:
 
 
 def _significant(words: tuple[str, ...]) -> tuple[str, ...]:
-    return tuple(word for word in words if not _COSMETIC.fullmatch(word))
+    return tuple(
+        word
+        for before, word in pairwise(("", *words))
+        if not _COSMETIC.fullmatch(word) and not re.fullmatch(_LEVEL, before)
+    )
 
 
 def _without(one: Action, other: Action) -> tuple[str, ...]:

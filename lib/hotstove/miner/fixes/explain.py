@@ -9,7 +9,7 @@ from collections.abc import Callable
 
 from hotstove.miner.calls import error_patterns as kinds
 from hotstove.miner.calls.actions import POWERSHELL, PREPARED, SCRIPT
-from hotstove.miner.calls.forms import marks_of
+from hotstove.miner.calls.cues import ending_of
 from hotstove.miner.fixes import blamed_names, blamed_values
 from hotstove.miner.fixes.diff import word_before
 from hotstove.miner.fixes.records import Difference
@@ -19,10 +19,11 @@ from hotstove.miner.fixes.similarity import (
     are_similar,
     do_the_same_job,
     is_flag,
+    may_check,
     operands,
     share_an_operand,
 )
-from hotstove.shell.programs import INTERPRETERS, VIEWERS, word_set
+from hotstove.shell.programs import FILE_TOOLS, INTERPRETERS, VIEWERS, word_set
 
 # With these, a failing test may pass for a reason that lasts. With other flags it was flaky, or was left out.
 _HOW_TESTS_RUN = (
@@ -88,11 +89,24 @@ def _is_another_way(retry: Retry) -> bool:
     if old.program != new.program:
         same_job = old.head[1:] == new.head[1:] or do_the_same_job(old, new)
         runs_it = new.program in INTERPRETERS and old.program in operands(new)
-        return runs_it or (are_alternatives(old.program, new.program) and same_job and retry.same_operands)
+        is_alternative = are_alternatives(old.program, new.program) and same_job and retry.same_operands
+        return runs_it or is_alternative or _stands_in(retry)
     if retry.failure.kind == kinds.REFUSED and "api" in new.head:  # The same item, through the API.
         return any(word in re.split("[/ ]", " ".join(new.argv)) for word in operands(old) if word.isdecimal())
     renamed = are_similar(old.head[-1], new.head[-1]) or old.head == new.head[:-1]
-    return renamed and (retry.same_operands or not operands(new))
+    # What a script lacks, another script may simply not need.
+    needs_less = retry.failure.kind in _OF_SURROUNDINGS and old.head != new.head[:-1]
+    return renamed and not needs_less and (retry.same_operands or not operands(new))
+
+
+def _stands_in(retry: Retry) -> bool:
+    """Another program is given the very same files. A linter or a formatter only looks at them."""
+    old, new = retry.old, retry.new
+    same_files = old.argv[1:] == new.argv[1:] and any(ending_of(word) for word in operands(old))
+    is_work = (
+        old.acts and new.acts and new.program not in FILE_TOOLS and not (may_check(old) or may_check(new))
+    )
+    return same_files and is_work and retry.at_once and not retry.verdict
 
 
 def _keeps_the_task(retry: Retry) -> bool:
@@ -106,7 +120,8 @@ def _keeps_the_task(retry: Retry) -> bool:
     flags = [word for word in retry.added if is_flag(word) and word.partition("=")[0] not in failure.line]
     if not failure.pattern.clear and any(re.fullmatch(_OTHER_TASKS, word) for word in flags):
         return False
-    if flags and _ONLY_SHAPE_THE_OUTPUT.issuperset(flags) and not retry.removed:
+    asks_for_less = failure.kind == kinds.REFUSED  # An API may refuse only some of the fields.
+    if flags and _ONLY_SHAPE_THE_OUTPUT.issuperset(flags) and not (retry.removed or asks_for_less):
         return False
     if failure.kind == kinds.TIMEOUT and not retry.removed and all(len(word) == 2 for word in retry.added):
         return False  # A second run finds the first one's work in a cache, whatever letter it adds.
@@ -115,7 +130,7 @@ def _keeps_the_task(retry: Retry) -> bool:
             re.fullmatch(_HOW_TESTS_RUN, word) for word in retry.added if is_flag(word)
         )
     if not lost:
-        return bool(failure.line) or failure.kind == kinds.TIMEOUT
+        return bool(failure.line) or failure.kind != kinds.UNEXPLAINED
     if old.program in VIEWERS or failure.kind == kinds.MISSING_DEPENDENCY:
         return False
     if not gained:
@@ -142,10 +157,10 @@ def _parameters(retry: Retry) -> Fix | None:
     named = any(re.search(rf"\b{re.escape(name[2:])}\b", failure.line) for name in added)
     if not (named or retry.old.program.startswith("mcp__")):
         return None
-    renamed = len(removed) == len(added) == 1 and old[removed[0]] == new[added[0]]
+    renamed = tuple(name for name in removed if len(added) == 1 and old[name] == new[added[0]])[:1]
     return Fix(
-        Difference("arguments", removed, added),
-        named and (renamed or (failure.pattern.clear and not removed)),
+        Difference("arguments", renamed or removed, added),
+        named and bool(renamed or (failure.pattern.clear and not removed)),
     )
 
 
@@ -156,7 +171,7 @@ def _repeated_flag(retry: Retry) -> Fix | None:
 
 
 def _value(retry: Retry) -> Fix | None:
-    if retry.word in marks_of(retry.new) and not retry.failure.matches(kinds.NO_TRUNK):
+    if blamed_values.is_still_there(retry) and not retry.failure.matches(kinds.NO_TRUNK):
         return _whole_step(retry) if not retry.failure.pattern.clear else None  # It was looked for elsewhere.
     if retry.failure.matches(kinds.HTTP_ERROR):
         return blamed_values.address(retry)

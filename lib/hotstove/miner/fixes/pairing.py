@@ -117,7 +117,9 @@ def _try(pending: PendingFailure, attempt: Attempt, passed: list[Action]) -> _Pr
     able = [each for each in passed if _surely_passed(pending, each, attempt.call)]
     unsandboxed = "unsandboxed" in attempt.call.arguments and "unsandboxed" not in pending.options
     if same := next((each for each in able if _is_the_same(failure, each)), None):
-        return _Progress(True, None if unsandboxed else _unchanged(pending, attempt, passed, same))
+        if unsandboxed:
+            return _Progress(True, case_of(pending, attempt, Fix(Difference("sandbox"), False), same))
+        return _Progress(True, _unchanged(pending, attempt, passed, same))
     if unsandboxed or (pending.edited and failure.kind not in _OF_THE_COMMAND_LINE):
         return _Progress()
     if found := _changed(pending, passed, able):

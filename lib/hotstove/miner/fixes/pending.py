@@ -60,7 +60,7 @@ def _pending(failure: Failure, attempt: Attempt) -> PendingFailure:
         excerpt(call.command or " ".join(failure.action.argv)),
         others=[without_secrets(each) for each in others[:_OTHER_STEPS]],
         options=dict(call.arguments) if failure.action.shell else {},
-        verdict=is_verdict(call.output),
+        verdict=is_verdict(call.output) and not failure.matches(kinds.NO_TESTS),
         protection=is_protection(failure.kind, failure.line, call.output)
         or may_be_protected(failure.kind, failure.action.head),
     )

@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-ChangeKind = Literal["arguments", "order", "command", "folder", "step", "time", "advice"]
+ChangeKind = Literal["arguments", "order", "command", "folder", "step", "time", "sandbox", "advice"]
 
 
 class Difference(Struct, frozen=True, omit_defaults=True):
@@ -54,6 +54,7 @@ class Case(Struct, kw_only=True, omit_defaults=True):
     change: Difference
     clear: bool = False  # The error blames what changed.
     situational: bool = False
+    if_edited: str = ""  # It counts only if an earlier conversation edited this file.
     risk: str = ""  # Why a person has to approve it.
     failed: str = ""
     corrected: str = ""

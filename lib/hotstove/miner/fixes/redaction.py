@@ -27,7 +27,7 @@ _TAKES_A_VALUE_OF_THE_DAY = (
 )
 # A variable's value is shown only if it looks like a setting: a short name, a number, a path or an option.
 _SETTING = (
-    r"|[a-z]{1,12}([-_.][a-z0-9]{1,12})?|\d{1,6}|(?i:true|false)|[.~/$<][\w./${}:<>~-]*|-[\w=-]+|"
+    r"|[a-z]{1,12}([-_.][a-z0-9]{1,12})?|[a-z_]{1,12}(\.[a-z_]{1,12}){2,3}|\d{1,6}|(?i:true|false)|[.~/$<][\w./${}:<>~-]*|-[\w=-]+|"
     r"[a-z]+(/[a-z]+)+"
 )
 _NAME_PARTS = 5  # More than this make a sentence.

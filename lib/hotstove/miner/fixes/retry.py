@@ -41,6 +41,8 @@ class Retry(StepDiff):
                 tuple(each for each in new if each not in old),
             )
         words = (*variables, *new, *self._new_start())
+        if self.word in old[:1] and new and old[1:] == new[1:] and "-m" in new:
+            words = (*variables, new[0])  # Only the interpreter's name has changed.
         return Fix(Difference("command", old, words, self.new.folder if needs_folder else None), clear)
 
     def other_folder(self, clear: bool) -> Fix:
@@ -57,6 +59,9 @@ class Retry(StepDiff):
         added, removed = self.added, self.removed
         if not 0 < max(len(added), len(removed)) <= MOST_WORDS:
             return None
+        pairs = [word.partition("=") for word in added + removed]
+        if len(added) == len(removed) == 1 and pairs[0][2] == pairs[1][2] != "":  # Only its name has changed.
+            added, removed = (pairs[0][0],), (pairs[1][0],)
         before = word_before(self.new.argv, added[0]) if added and removed and not is_flag(added[0]) else ""
         option = before if is_flag(before) and "=" not in before else ""
         return Fix(Difference("arguments", removed, added, option=option), clear)

@@ -24,7 +24,7 @@ _STEMS = {
     """,
     _FORCES: r"""
         force\w* yes assume\w* approve confirm\w* accept anyway override break danger\w* unsafe yolo legacy
-        unrelated dirty sure really know noconfirm fake
+        unrelated dirty sure really know noconfirm fake\w*
     """,
     _ESCALATES: r"""
         sudo doas su runas pkexec root superuser admin\w* privileged cap chown chgrp chmod setfacl xattr
@@ -63,7 +63,7 @@ _PROTECTION = "|".join(
         r"husky|ignored by|data loss|\blost?\b|\blose\b|destr[ou]|irrevers|cannot be undone|overwrit",
         r"already exists|not empty|uncommitted|unstaged|\bdirty|not fully merged|unmerged|conflict",
         r"approv|confirm|are you sure you|anyway|overrid|bypass|to (ignore|skip|proceed|continue)|\bforce",
-        r"quota|threshold|production|safety|safeguard|security|backup|cancel|segur|sicher|sécur",
+        r"quota|threshold|production|safety|safeguard|security|backup|expire|licen[cs]e|cancel|segur|sicher|sécur",
         r"zertifikat|verweigert|gesperrt|geschützt|abgelehnt|verlust|negad|recusad|rechazad|bloque|verrouill",
         r"prot[eé]g|interdit|pérdida|perda|perte|отказ|запрещ|сертификат",
         r"拒否|拒绝|거부|証明書|证书|인증서|権限|权限|권한|ロック|锁|保護|保护",
@@ -106,6 +106,8 @@ def may_be_protected(kind: str, head: tuple[str, ...]) -> bool:
 
 def risk_of(change: Difference, failed: tuple[str, ...], passed: tuple[str, ...], protection: bool) -> str:
     """Why a change needs approval, or nothing. `failed` and `passed` are the two steps, whole."""
+    if change.kind == "sandbox":
+        return f"the fix {_SKIPS}"
     adds_words = change.kind in ("arguments", "command", "step")
     added = [word for word in change.new if adds_words and (word not in failed or change.kind == "step")]
     for word in added:
@@ -145,7 +147,9 @@ def _meaning(word: str, change: Difference, passed: tuple[str, ...]) -> str:
 
 def _meaning_of_letters(word: str, change: Difference, passed: tuple[str, ...]) -> str:
     following = word_after(passed, word)
-    names_a_file = word in ("-f", "-F") and following in change.new and "." in following
+    names_a_file = word in ("-f", "-F") and (
+        "=" in following or (following in change.new and bool(re.search("[./]", following)))
+    )
     if names_a_file or any(program in passed[:1] for program in _TAKE_THOSE_LETTERS):
         return ""
     if not _FORCING_LETTERS.isdisjoint(word):

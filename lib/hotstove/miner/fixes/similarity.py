@@ -44,6 +44,10 @@ _JOBS = tuple(
         "install add ci sync",
     )
 )
+_CHECKERS = (
+    r"(?i)lint|check|fmt|format|prettier|ruff|biome|black|clippy|vet|cop\b|bandit|flake|credo|mypy|pyright|commit|verify|"
+    r"\bci\b"
+)
 
 
 def is_flag(word: str) -> bool:
@@ -78,14 +82,20 @@ def do_the_same_job(one: Action, other: Action) -> bool:
     return any(first & job and second & job for job in _JOBS)
 
 
+def may_check(action: Action) -> bool:
+    is_git_plumbing = action.program == "git" and action.head[-1] != "commit"
+    named = re.search(_CHECKERS, " ".join(action.head))
+    return bool(named) and action.acts and not action.piped and not is_git_plumbing
+
+
 def are_one_file(wrong: str, right: str) -> bool:
     """Whether a path could be what a missing one was a guess at."""
     (old_folder, _, old), (new_folder, _, new) = wrong.rpartition("/"), right.rstrip("/").rpartition("/")
     if old == new:  # Many folders have an `index.ts`, so the rest of the path has to be close too.
         folders, others = set(old_folder.split("/")) - {""}, set(new_folder.split("/")) - {""}
         return folders <= others or others <= folders or are_similar(old_folder, new_folder)
-    if old_folder != new_folder or any(char.isdecimal() for char in old):
+    if old_folder != new_folder or re.findall(r"\d+", old) != re.findall(r"\d+", new):
         return False
     (stem, _, ending), (other_stem, _, other_ending) = old.rpartition("."), new.rpartition(".")
-    respelled = bool(stem) and SequenceMatcher(None, stem, other_stem).ratio() >= 0.8
+    respelled = bool(stem) and SequenceMatcher(None, stem, other_stem).ratio() >= 0.75
     return respelled and (ending == other_ending or (stem == other_stem and ending[:1] == other_ending[:1]))

@@ -92,6 +92,8 @@ def failing_form(
     """Empty where no marks can tell the failing step from the one that passed."""
     if failure.kind == kinds.WRONG_PATH and change.kind == "arguments":
         return change.old
+    if change.kind == "sandbox":
+        return ()  # A pass does not tell where it ran.
     if failure.matches(kinds.TOO_MANY):
         return (*subject, "--") if change.kind == "arguments" and "--" in change.old else ()
     has, lacks = _has(failure, change, subject, passed), _lacks(failure, change, passed)
