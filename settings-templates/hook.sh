@@ -1,22 +1,23 @@
 # shellcheck shell=sh
 # Written by `hotstove install`. Each stored hook command sources this in a subshell, with $hook and
-# $client set. Everything before Python is built into the shell, and so starts no process.
+# $client set. Starting Python takes most of a hook's time, so the tool hook first asks if it is needed.
 
 case ${HOTSTOVE-} in [Oo][Ff][Ff] | 0 | [Ff]alse) exit 0 ;; esac
 
-# Whether the tool hook is known to have nothing to do here. hotstove/hooks/idle.py writes the marker.
-idle() {
+# Whether the marker for this folder still holds. hotstove/hooks/idle.py writes it. No process is started.
+is_marked() {
     folder=$PWD
     [ "$client" = claude ] && folder=${CLAUDE_PROJECT_DIR:-$PWD}
     marker=${XDG_STATE_HOME:-$HOME/.local/state}/hotstove/idle$folder/.marker
     [ -f "$marker" ] || return 1
-    verdict=1
+    verdict=1 rules=
     while IFS= read -r line; do
         file=${line#?}
         case $file in "~"*) file=$HOME${file#?} ;; esac
         case $line in
         +*) [ -e "$file" ] && [ "$marker" -nt "$file" ] || return 1 ;;
         -*) [ ! -e "$file" ] || return 1 ;;
+        =*) rules=$file ;;
         *) return 1 ;;
         esac
         verdict=0
@@ -24,7 +25,26 @@ idle() {
     return $verdict
 }
 
-[ "$hook" = post_tool_use ] && idle && exit 0
+# As much of the payload as has come, and as a variable may hold. The client may never close its end.
+first_input() {
+    if command -v timeout >/dev/null; then
+        exec timeout 1 dd bs=120000 count=1
+    elif [ "${BASH_VERSION-}" ]; then
+        # shellcheck disable=SC3045
+        IFS= read -r -t 1 -n 1 first && printf %s "$first" && dd bs=120000 count=1
+    fi
+}
+
+unset HOTSTOVE_INPUT
+if [ "$hook" = post_tool_use ] && is_marked; then
+    [ "$rules" ] || exit 0
+    export HOTSTOVE_INPUT=
+    if [ "$client" = claude ]; then
+        HOTSTOVE_INPUT=$(export PATH="/usr/bin:/bin:$PATH" LC_ALL=C && first_input)
+        HOTSTOVE_FOLDER=${marker%/*} HOTSTOVE_VERSION=${rules%% *} HOTSTOVE_ROOT=${rules#* } \
+            PATH=/usr/bin:/bin:$PATH LC_ALL=C awk -f @HOOKS@/may_be_due.awk </dev/null && exit 0
+    fi
+fi
 
 set -- @PYTHON@ -I -S @HOOKS@/"$hook".py "$client" @IMPORT_PATH@
 [ "$hook" = user_prompt_submit ] || exec "$@"

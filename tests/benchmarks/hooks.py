@@ -19,7 +19,7 @@ from hotstove.core.storage.projects import open_store
 from tests.benchmarks.workload import Session, new_project, peak_megabytes, throwaway_home
 from tests.support import HOTSTOVE
 
-RUNS = int(sys.argv[1]) if sys.argv[1:] else 60
+RUNS = int(sys.argv[1]) if __name__ == "__main__" and sys.argv[1:] else 60
 BARE = [sys.executable, "-I", "-S", "-c", "pass"]
 MB = 2**20
 
@@ -69,8 +69,9 @@ def timed(argv, **options):
 def invocation(project, event, fields, env=None):
     settings = json.loads(Path(os.environ["CLAUDE_CONFIG_DIR"], "settings.json").read_text())
     payload = {"session_id": str(uuid.uuid4()), "cwd": str(project), "hook_event_name": event} | fields
+    line = json.dumps(payload, separators=(",", ":"), ensure_ascii=False)
     return ["/bin/sh", "-c", settings["hooks"][event][0]["hooks"][0]["command"]], {
-        "input": json.dumps(payload).encode() + b"\n",
+        "input": line.encode(errors="replace") + b"\n",
         "cwd": project,
         "env": os.environ | {"CLAUDE_PROJECT_DIR": str(project)} | (env or {}),
     }

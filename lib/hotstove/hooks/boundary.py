@@ -100,10 +100,10 @@ def _set_timer(name: str, seconds: float) -> None:
 
 def _payload() -> dict[str, object]:
     """Read up to the end of the object, not of the input: a client may leave stdin open."""
-    received = bytearray()
+    received, begun = bytearray(), os.fsencode(os.environ.get("HOTSTOVE_INPUT", ""))  # What hook.sh has read.
     _set_timer("ITIMER_REAL", _INPUT_SECONDS)
     while True:
-        chunk = os.read(0, MB)
+        chunk, begun = begun or os.read(0, MB), b""
         received += chunk
         if len(received) > PAYLOAD_BYTES:
             raise HotstoveError(f"An event passed the limit of {PAYLOAD_BYTES // MB} MB.", "It was skipped.")

@@ -16,12 +16,14 @@ from hotstove.core.recall.delivery import as_context, deliver
 from hotstove.core.recall.index import load_index
 from hotstove.core.storage.files import StoreFiles
 from hotstove.core.storage.store import Store
+from hotstove.hooks import idle
 from hotstove.miner.recall import RULES
 
 _GAP = 2  # Characters between two replies.
 
 
 def handle(files: StoreFiles, event: HookEvent, now: float) -> HookReply | None:
+    idle.reset(event)
     store = Store.of(files)
     if event.name == SESSION_START and not event.agent and store.config.learn.enabled:
         for owner, module in extensions.callbacks(

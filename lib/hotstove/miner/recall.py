@@ -51,9 +51,10 @@ class _Rules(MinerRules):
             return AHEAD if not event.agent or entry["weight"] >= SUBAGENT_SAVING else ""
         if not context.cues.isdisjoint(entry["returns"]):
             return FAILURE
-        if entry.get("taught_by") == event.session and not event.agent:
-            return ""  # This conversation found the fix itself.
-        return "" if context.cues.isdisjoint(entry["precursors"]) else AHEAD
+        return "" if self.is_known_to(entry, event) or context.cues.isdisjoint(entry["precursors"]) else AHEAD
+
+    def is_known_to(self, entry: Entry, event: HookEvent) -> bool:
+        return entry.get("taught_by") == event.session and not event.agent
 
     def worth(self, entry: Entry, now: float) -> float:
         return float(entry["weight"])

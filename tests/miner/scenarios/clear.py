@@ -143,7 +143,7 @@ CLEAR = {
     "a path for a diff": (
         [("gh pr diff 7 -- a.go", "accepts at most 1 arg(s), received 2", 1), "gh pr diff 7 | head"],
         "`gh pr diff` takes no extra arguments (such as paths, or a second filter) here; drop them, and "
-        "filter the output instead.",
+        "run it once for each or filter the output.",
     ),
     "no library": (
         [("cargo test --lib", "error: no library targets found in package `shop`", 101), "cargo test"],

@@ -45,6 +45,10 @@ class MinerRules:
         """For a lesson with cues: AHEAD, FAILURE, or nothing if it is not due."""
         return ""
 
+    def is_known_to(self, entry: Entry, event: HookEvent) -> bool:
+        """Whether this conversation found the fix itself, and so needs no warning."""
+        return False
+
     def worth(self, entry: Entry, now: float) -> float:
         """Warnings that are worth more are shown first."""
         return 0.0

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from hotstove.base.json_lines import JsonObject
 from hotstove.core.hook_event import SESSION_START, HookEvent
 from hotstove.core.recall import ranking
-from hotstove.core.recall.context import FAILURE, MATCH, Entry, MatchContext, MinerRules
+from hotstove.core.recall.context import AHEAD, FAILURE, MATCH, Entry, MatchContext, MinerRules
 from hotstove.core.recall.index_file import Index
 from hotstove.core.storage.files import StoreFiles
 from hotstove.core.storage.session_log import SessionLog
@@ -60,6 +60,21 @@ def deliver(
         if rows:
             log.append(*rows)
     return [entry for entry, _ in chosen]
+
+
+def used_up(
+    files: StoreFiles, index: Index, entries: list[Entry], event: HookEvent, miner: MinerRules, now: float
+) -> list[tuple[str, str]]:
+    """Each lesson's id with an occasion on which this conversation will not get it, until it is compacted."""
+    shown = in_context(SessionLog(files, event.session, TOPIC).rows(), event.agent)
+    context = MatchContext(event, files.project.root, miner)
+    return [
+        (entry["id"], why)
+        for entry in entries
+        for why in ((FAILURE, AHEAD) if "returns" in entry else (MATCH,))
+        if (why == AHEAD and miner.is_known_to(entry, event))
+        or not ranking.choose([(entry, why)], context, shown, index.settings, now)
+    ]
 
 
 def _advice(entry: Entry) -> str:

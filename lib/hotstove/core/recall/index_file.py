@@ -33,7 +33,8 @@ class Index:
         self.problem: str = header["problem"]  # Why it holds only the written lessons.
         self._events: JsonObject = header["events"]  # Each has [families, offset of its keys].
         self._forms: int = header["forms"]
-        if file.seek(0, os.SEEK_END) != self._body + header["size"]:
+        self.size: int = header["size"]
+        if file.seek(0, os.SEEK_END) != self._body + self.size:
             raise ValueError("the index was cut short")
 
     def __del__(self) -> None:
@@ -52,6 +53,11 @@ class Index:
         for offset in sorted([offsets[key] for key in keys_in(context, families) if key in offsets]):
             found.update({entry["id"]: entry for entry in json.loads(self._line(offset))})
         return list(found.values())
+
+    def entries(self, event: str) -> list[Entry]:
+        """Every lesson on this event."""
+        offsets = json.loads(self._line(self._events[event][1])).values() if event in self._events else ()
+        return list({each["id"]: each for at in offsets for each in json.loads(self._line(at))}.values())
 
     def failing_forms(self) -> list[Entry]:
         """The `id`, `attempts`, `returns` and `last_seen` of every lesson that has one, active or not."""

@@ -4,7 +4,7 @@
 # after an error, and the client takes 1 from others for "nothing found".
 _HIDING = ("|", ";", "\n", "$(", "`", "grep ", "find ", "rg ", "diff ", "--filter", "curl ")
 # Only lines with one of these are read.
-_ALARMS = (
+ALARMS = (
     *("error", "err_", "fatal", "not ", "no ", "unknown ", "unrecogni", "invalid ", "illegal ", "usage: "),
     *("denied", "ignored by", "*** ", "fail", "read-only", "must ", "require", "accepts ", "deprecated"),
     *("replaced by", "selected packages", "constraints exclude", "already ", "404", "can't "),
@@ -25,7 +25,7 @@ _ALARMS = (
 )
 # An error that a pipe hid opens or closes the output. With one of these signs, it may be anywhere.
 _EDGE_CHARS = 1000
-_SIGNS = ("(eval):", "bash: ", "zsh:", "\\!", "-length]", "-empty]", "-enum]", "-case]", "Error:")
+SIGNS = ("(eval):", "bash: ", "zsh:", "\\!", "-length]", "-empty]", "-enum]", "-case]", "Error:")
 
 
 def may_hide(command: str) -> bool:
@@ -34,11 +34,11 @@ def may_hide(command: str) -> bool:
 
 def alarming_lines(output: str) -> list[str]:
     """Those with anything like an error, each with the next."""
-    signs = [sign.lower() for sign in _SIGNS if sign in output]
+    signs = [sign.lower() for sign in SIGNS if sign in output]
     if len(output) > 2 * _EDGE_CHARS and not signs:
         output = f"{output[:_EDGE_CHARS]}\n{output[-_EDGE_CHARS:]}"
     lowered = output.lower()
-    if not (alarms := signs + [alarm for alarm in _ALARMS if alarm in lowered]):
+    if not (alarms := signs + [alarm for alarm in ALARMS if alarm in lowered]):
         return []
     alarmed = {at for at, line in enumerate(lowered.split("\n")) for alarm in alarms if alarm in line}
     return [line for at, line in enumerate(output.split("\n")) if at in alarmed or at - 1 in alarmed]

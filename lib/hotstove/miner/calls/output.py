@@ -7,6 +7,7 @@ from hotstove.miner.calls.actions import FILTERED, Action
 from hotstove.miner.calls.blame import Blame, is_signed_by_shell, speaker
 from hotstove.shell.programs import word_set
 
+NO_TESTS_SIGNS = ("ok. 0 passed", "no tests to run", "Ran 0 tests", " 0 examples")
 _LINE_CHARS = 500
 _LINES = 25
 _TESTS_RAN = (
@@ -70,7 +71,7 @@ def is_verdict(output: str) -> bool:
 
 def ran_no_tests(output: str) -> bool:
     """Most runners call that a success."""
-    if not any(sign in output for sign in ("ok. 0 passed", "no tests to run", "Ran 0 tests", " 0 examples")):
+    if not any(sign in output for sign in NO_TESTS_SIGNS):
         return False
     return not re.search(r"(?m)\b[1-9]\d* (passed|failed)|^(ok|FAIL) .*s$|^--- |\[\.\.\.\]", output)
 
