@@ -9,7 +9,7 @@ from hotstove.base.folder import Folder
 from hotstove.base.text import counted
 from hotstove.core.recall.index import load_index
 from hotstove.core.recall.index_file import INDEXES
-from hotstove.core.storage import damage
+from hotstove.core.storage import damage, old_secrets
 from hotstove.core.storage.store import Store
 from hotstove.hooks.idle import IDLE
 from hotstove_installers import launcher, record, registration
@@ -41,6 +41,8 @@ def _repair_files(store: Store, now: float, dry_run: bool) -> Iterator[str]:
         yield f"{history} {_went(aside)}" + (
             f" Recovered {counted(kept, 'mined lesson')}; {relearn}" if aside else ""
         )
+    for path in old_secrets.clean_files(store, dry_run):
+        yield f"{'Would remove' if dry_run else 'Removed'} the secrets in {path}."
 
 
 def _rebuild_derived(store: Store) -> None:

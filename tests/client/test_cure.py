@@ -26,7 +26,7 @@ def session(client, project, tmp_path):
 @pytest.mark.parametrize(
     "id, mistake, fix",
     [
-        ("zsh-glob", ["grep -r needle . --include=*.js"], "grep -r needle . --include='*.js'"),
+        ("zsh-glob", ["git ls-files -o *.js"], "git ls-files -o '*.js'"),
         ("function-python", ["python a.py"], "python3 a.py"),
         ("path-gadget", ["gadget build"], "~/tools/gadget build"),
         ("export-ci", ["./check"], "CI=true ./check"),

@@ -10,9 +10,11 @@ from hotstove.base.json_lines import JsonObject, dump_line, load_lines
 from hotstove.base.limits import KB
 from hotstove.base.paths import state_root
 from hotstove.base.redact import scrub_all
+from hotstove.base.text import start_of
 
 LOG = "faults.jsonl"
 _OLDER_LOG = "faults.1.jsonl"
+LOGS = (LOG, _OLDER_LOG)
 _LOG_BYTES = 128 * KB
 _BUG_REMEDY = f"This is a bug in hotstove: please report it with its entry from {LOG}."
 
@@ -20,11 +22,12 @@ _BUG_REMEDY = f"This is a bug in hotstove: please report it with its entry from 
 def log(where: str, error: BaseException) -> None:
     """`where` is a hook's name, or the module of a part that failed on its own."""
     known = isinstance(error, HotstoveError)
+    cause = str(error).removesuffix(_remedy(error)).strip() if known else repr(error)
     fault = {
         "time": time.time(),
         "where": where,
         "version": __version__,
-        "cause": (str(error).removesuffix(_remedy(error)).strip() if known else repr(error))[:400],
+        "cause": start_of(cause, 400),
         "remedy": _remedy(error),
         "trace": [] if known else _frames(error),
     }

@@ -12,17 +12,27 @@ from hotstove.base.random_words import looks_random, random_spans
 from hotstove.base.secret_names import NAME_HINTS, is_secret_name
 from hotstove.base.secret_shapes import shaped_spans
 from hotstove.base.secret_values import MASK
-from hotstove.base.text import encodable
+from hotstove.base.text import encodable, words
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-__all__ = ["MASK", "has_secret", "is_secret_name", "looks_random", "scrub", "scrub_all"]
+__all__ = [
+    "MASK",
+    "has_secret",
+    "is_secret_name",
+    "looks_random",
+    "scrub",
+    "scrub_all",
+    "secrets_in",
+    "without",
+]
 
 _known_clean: set[str] = set()  # Field names, paths and session ids come by again and again.
 _KNOWN_TEXTS, _KNOWN_CHARS = 20_000, 200
 _PASSES = 6
+_TELLING_CHARS = 6  # A shorter secret may also be an ordinary word.
 
 
 def scrub(text: str) -> str:
@@ -56,14 +66,34 @@ def scrub_all(value: Any) -> Any:
     return value
 
 
-def _masked(text: str) -> str:
+def secrets_in(text: str) -> list[str]:
+    return [] if text in _known_clean else [text[start:end] for start, end in _spans(text)]
+
+
+def without(text: str, secrets: list[str]) -> str:
+    """For a text that may repeat another's secrets with nothing to tell them by, as an error does."""
+    # A shell may have split one, as at a comma.
+    parts = [part for each in secrets for part in words(each) if not (part.isalpha() or part.isdigit())]
+    if telling := [each for each in secrets + parts if len(each) >= _TELLING_CHARS and each not in MASK]:
+        import re
+
+        longest_first = sorted(set(telling), key=len, reverse=True)
+        return re.sub("|".join(map(re.escape, longest_first)), MASK, text, flags=re.IGNORECASE)
+    return text
+
+
+def _spans(text: str) -> list[tuple[int, int]]:
     lowered = text.lower()
     spans = random_spans(text) + shaped_spans(text, lowered)
     # A path or a field's name has no value beside it.
     has_value = " " in text or "=" in text or ":" in text or ">" in text or "\t" in text or not text.isascii()
     if has_value and any(map(lowered.__contains__, NAME_HINTS)):
         spans += named_spans(text)
-    if not spans:
+    return spans
+
+
+def _masked(text: str) -> str:
+    if not (spans := _spans(text)):
         return text
     parts, done = [], -1
     for start, end in sorted(spans):

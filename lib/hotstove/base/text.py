@@ -6,6 +6,7 @@ _CONTROLS = dict.fromkeys([*range(9), *range(11, 32), *range(127, 160), 0x2028, 
 # Overrides of direction, and tag characters, which a model reads and a terminal does not show.
 _INVISIBLE = dict.fromkeys([*range(0x202A, 0x202F), *range(0x2066, 0x206A), *range(0xE0000, 0xE0080)], "")
 _UNPRINTABLE = _CONTROLS | _INVISIBLE
+_CUT_CHARS = 200  # How far a cut may move to the end of a word or line.
 _ASCII_SEPARATORS = {code: chr(code) if chr(code).isalnum() else " " for code in range(128)}
 # Scripts written without spaces, or with particles attached: Thai to Myanmar, Khmer, CJK, Hangul.
 _UNSPACED = ((0x0E00, 0x109F), (0x1780, 0x17FF), (0x2E80, 0xD7AF), (0xF900, 0xFAFF), (0x20000, 0x3FFFF))
@@ -30,7 +31,20 @@ def clip(text: str, limit: int) -> str:
 
 
 def head_and_tail(text: str, limit: int) -> str:
-    return text if len(text) <= limit else f"{text[: limit // 2]}\n[...]\n{text[-(limit // 2) :]}"
+    """The tail begins with a whole line where it can, since a secret is known by the name before it."""
+    if len(text) <= limit:
+        return text
+    tail = text[-(limit // 2) - 1 :]
+    ends = [at for mark in ("\n", " ") if (at := tail.find(mark, 0, min(_CUT_CHARS, limit // 4))) >= 0]
+    return f"{start_of(text, limit // 2)}\n[...]\n{tail[ends[0] + 1 if ends else 1 :]}"
+
+
+def start_of(text: str, limit: int) -> str:
+    """Without half of a word at its end: the secret gate would not know half of a key."""
+    if len(text) <= limit:
+        return text
+    end = max(text.rfind(mark, max(limit - _CUT_CHARS, limit // 2), limit + 1) for mark in " \n\t")
+    return text[: end if end >= 0 else limit]
 
 
 def fold(text: str) -> str:

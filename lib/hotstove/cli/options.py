@@ -2,15 +2,18 @@
 
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar
 
 import click
 
+from hotstove.base.errors import HotstoveError
 from hotstove.base.project import find_project
 from hotstove.cli.output import warn
 from hotstove.clients.claude.plugins import read_plugin
 from hotstove.core.lesson import EVENTS, EVIDENCE_KINDS, Lesson, Trigger
 from hotstove.core.plugins import Plugin
+from hotstove.core.storage import old_secrets
 from hotstove.core.storage.projects import open_store
 from hotstove.core.storage.store import Store
 from hotstove.core.trigger import build_trigger, never_fires
@@ -83,5 +86,14 @@ def warn_if_inactive(lesson: Lesson) -> None:
 def current_store(directory: str | None = None) -> Store:
     """The store of the project that the command runs in. It closes with the command."""
     store = open_store(directory or os.getcwd())
-    click.get_current_context().call_on_close(store.close)
+    context = click.get_current_context()
+    context.call_on_close(store.close)
+    if not context.params.get("dry_run"):
+        context.call_on_close(lambda: _finish_upgrade(store))
     return store
+
+
+def _finish_upgrade(store: Store) -> None:
+    with suppress(HotstoveError):  # As in a sandbox. The next command tries again.
+        for path in old_secrets.finish_upgrade(store):
+            click.echo(f"Removed secrets that an earlier version had stored in {path}.", err=True)

@@ -3,14 +3,14 @@
 import re
 
 from hotstove.base.redact import scrub
-from hotstove.base.text import clip, one_line
+from hotstove.base.text import clip, one_line, start_of
 
 _READ_CHARS = 8000
 
 
 def excerpt(text: str, limit: int) -> str:
     """One line without colour codes. Secrets go before it is clipped: half of one is not recognised."""
-    return clip(one_line(scrub(uncoloured(text[:_READ_CHARS]))), limit)
+    return clip(one_line(scrub(uncoloured(start_of(text, _READ_CHARS)))), limit)
 
 
 def uncoloured(text: str) -> str:

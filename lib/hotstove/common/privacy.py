@@ -136,7 +136,12 @@ def check_lessons(check: PrivacyCheck, lessons: list[Lesson]) -> tuple[list[Less
     for lesson in lessons:
         trigger, match = lesson.trigger, lesson.trigger.match
         essential = [lesson.text, *match.terms, *match.commands, *match.paths, *match.tools]
-        essential += [lesson.id, lesson.source, lesson.plugin, lesson.folder]
+        essential += [
+            shared_id(lesson) if id_keeps_a_secret(lesson) else lesson.id,
+            lesson.source,
+            lesson.plugin,
+            lesson.folder,
+        ]
         returns, precursors = _passing(check, trigger.returns), _passing(check, trigger.precursors)
         if not returns and not precursors:
             essential += trigger.returns + trigger.precursors  # With no cue left it would always fire.
@@ -209,8 +214,20 @@ def shared_id(lesson: Lesson) -> str:
     """An id keeps the first words of its lesson, even after an address was edited out of them."""
     dropped = set(words(fold(lesson.id))[:-1]) - set(words(fold(lesson.text)))
     was_address = dropped & _ADDRESS_WORDS or sum(map(str.isdigit, dropped)) > 1
-    reveals = lesson.source not in (IMPORTED, MINED) and (was_address or not is_shareable_id(lesson.id))
+    reveals = lesson.source not in (IMPORTED, MINED) and (
+        was_address or id_keeps_a_secret(lesson) or not is_shareable_id(lesson.id)
+    )
     return f"lesson-{fnv1a(lesson.id)[:8]}" if reveals else lesson.id
+
+
+def id_keeps_a_secret(lesson: Lesson) -> bool:
+    """Whether it was made from words that the gate has since removed from the lesson."""
+    if MASK not in lesson.text or lesson.source == MINED:
+        return False
+    begins = "-".join(words(fold(lesson.text.partition(MASK)[0])))
+    readable = lesson.id.rpartition("-")[0]
+    rest = readable.removeprefix(begins).strip("-") if readable.startswith(begins) else ""
+    return bool(rest) and not MASK.strip("[]").startswith(rest.partition("-")[0])
 
 
 def is_shareable_id(id: str) -> bool:

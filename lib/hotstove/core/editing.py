@@ -20,6 +20,7 @@ from hotstove.core.lesson import (
     lesson_line,
     with_evidence,
     with_support,
+    without_secrets_of,
 )
 from hotstove.core.lookup import complete_id
 from hotstove.core.repository import NARROWED, as_forgotten, find, forgotten, forgotten_here
@@ -35,7 +36,8 @@ def new_lesson(text: str, trigger: Trigger, **fields: Any) -> Lesson:
     """A lesson with its id, ready for `add`."""
     line = lesson_line(text)
     salt = "".join(f" {fields[name]}" for name in ("plugin", "folder") if fields.get(name))
-    return Lesson(id=lesson_id(line + salt), text=line, trigger=trigger, **fields)
+    lesson = Lesson(id=lesson_id(line + salt), text=line, trigger=trigger, **fields)
+    return without_secrets_of(text, lesson)
 
 
 def add(store: Store, lesson: Lesson, now: float, plugin_version: str = "") -> tuple[Lesson, AddResult]:

@@ -73,7 +73,11 @@ class Pattern(Struct, kw_only=True):
 
 
 def pattern_id(finding: Finding) -> str:
-    return f"{finding.detector}-{fnv1a(finding.key)[-8:]}"
+    return pattern_id_of(finding.detector, finding.key)
+
+
+def pattern_id_of(detector: str, key: str) -> str:
+    return f"{detector}-{fnv1a(key)[-8:]}"
 
 
 def summarise(group: list[Finding]) -> Pattern:

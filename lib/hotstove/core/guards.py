@@ -10,7 +10,7 @@ from hotstove.base import paths
 from hotstove.base.errors import HotstoveError
 from hotstove.base.folder import Folder, Lock
 from hotstove.base.json_lines import JsonObject, dump_line
-from hotstove.base.redact import scrub_all
+from hotstove.base.redact import scrub, scrub_all
 from hotstove.core.storage.files import COMMAND_TIMEOUT, StoreFiles, trust_folder
 
 Guard = JsonObject  # A compiled lesson, and `since`.
@@ -70,7 +70,11 @@ def _read(folder: Folder) -> dict[str, Guard]:
     data = folder.read(FILE)
     try:
         listed = json.loads(data) if data is not None else []
-        return {each["id"]: each | {key: each[key] for key in _REQUIRED} for each in listed}
+        # An earlier version's gate found fewer secrets.
+        return {
+            each["id"]: each | {key: each[key] for key in _REQUIRED} | {"text": scrub(str(each["text"]))}
+            for each in listed
+        }
     except (ValueError, TypeError, KeyError) as error:
         remedy = "Run `hotstove doctor --repair`, then guard those lessons again."
         raise HotstoveError(f"{folder.file(FILE)} is damaged.", remedy) from error

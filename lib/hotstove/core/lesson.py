@@ -4,13 +4,14 @@ import posixpath
 import re
 from typing import Annotated, Any, Literal, cast, get_args
 
-from msgspec import Meta, Struct, field, to_builtins
+from msgspec import Meta, Struct, convert, field, to_builtins
 from msgspec.structs import replace
 
 from hotstove.base.errors import UsageError
 from hotstove.base.fnv import fnv1a
 from hotstove.base.limits import EVIDENCE_PER_LESSON, LINE_CHARS
-from hotstove.base.redact import scrub
+from hotstove.base.redact import MASK, scrub, secrets_in
+from hotstove.base.redact_records import cleaned
 from hotstove.base.text import fold, in_word, one_line
 from hotstove.core.similarity import wording
 
@@ -134,6 +135,13 @@ def lesson_line(text: str) -> str:
             "Shorten it, or split it into two lessons.",
         )
     return line
+
+
+def without_secrets_of(text: str, lesson: Lesson) -> Lesson:
+    """`text` is as it was typed. Its trigger or evidence may repeat what the gate took out of that."""
+    if MASK not in lesson.text or not (secrets := secrets_in(text)):
+        return lesson
+    return convert(cleaned(to_builtins(lesson), secrets) | {"id": lesson.id}, Lesson)
 
 
 def parse_events(values: list[str] | tuple[str, ...]) -> list[On]:

@@ -12,6 +12,7 @@ import msgspec
 from msgspec.structs import replace
 
 from hotstove.base.errors import HotstoveError
+from hotstove.base.redact import scrub
 from hotstove.base.text import one_line
 from hotstove.core import extensions, scopes, tables
 from hotstove.core.lesson import ALWAYS, MINED, REMEMBERED, STATUSES, Lesson, Trigger
@@ -261,7 +262,7 @@ def _facts_of_format_1(store: Store) -> list[Lesson]:
             last_seen=each.time,
         )
         for each in latest.values()
-        if each.action == "remember" and (text := one_line(str(each.detail.get("text", ""))))
+        if each.action == "remember" and (text := one_line(scrub(str(each.detail.get("text", "")))))
     ]
 
 

@@ -8,6 +8,7 @@ from hotstove.base.limits import DAY, WEEK
 from hotstove.base.local_repositories import checkouts
 from hotstove.core import extensions
 from hotstove.core.recall.index_file import INDEXES
+from hotstove.core.storage.migrations import BACKUP, BACKUP_SECONDS
 from hotstove.core.storage.session_log import SESSIONS
 from hotstove.core.storage.store import Store
 from hotstove.hooks.idle import IDLE
@@ -25,6 +26,9 @@ def run(store: Store, now: float) -> None:
     for folder in (store.folder / SESSIONS, store.folder / INDEXES):
         _expire(folder, folder.names(), now - WEEK)
     _expire(store.folder, [name for name in store.folder.names() if name.endswith(".tmp")], now - DAY)
+    _expire(
+        store.folder, [name for name in store.folder.names() if name.startswith(BACKUP)], now - BACKUP_SECONDS
+    )
     if not is_new:
         with store.history.transaction():
             for tables in extensions.modules("tables"):

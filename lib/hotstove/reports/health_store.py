@@ -3,6 +3,7 @@
 import json
 import os
 import sqlite3
+import time
 from collections.abc import Iterator
 
 from hotstove.base import paths
@@ -10,12 +11,14 @@ from hotstove.base.errors import HotstoveError, Unavailable
 from hotstove.base.folder import Folder
 from hotstove.base.project import Project
 from hotstove.base.text import counted
+from hotstove.common.privacy import id_keeps_a_secret
 from hotstove.core import extensions, guards, repository
 from hotstove.core.lesson import Lesson, from_sources
 from hotstove.core.recall.guarding import is_current
 from hotstove.core.recall.index_file import INDEXES, index_name
-from hotstove.core.storage import damage, decisions
+from hotstove.core.storage import damage, decisions, old_secrets
 from hotstove.core.storage.files import DECISIONS, project_folder
+from hotstove.core.storage.migrations import BACKUP_SECONDS
 from hotstove.core.storage.opening import check_root
 from hotstove.core.storage.projects import open_store
 from hotstove.core.storage.sqlite_support import require_sqlite
@@ -105,9 +108,27 @@ def _contents(store: Store, now: float) -> Iterator[Check]:
         yield Check("store", "warn", detail, "If a forgotten lesson has come back, forget it again.")
     if skipped := store.history.get("skipped-lines", int):
         yield Check("transcripts", "ok", f"{counted(skipped, 'unreadable or oversized line')} skipped so far")
+    yield from _secrets(store, listed)
     for feature in extensions.modules("on_doctor"):
         yield from feature.on_doctor(store, now)
     yield from _guards(store, {lesson.id: lesson for lesson in listed})
+
+
+def _secrets(store: Store, listed: list[Lesson]) -> Iterator[Check]:
+    for path in old_secrets.clean_files(store, dry_run=True):
+        yield Check("secrets", "warn", f"{path} holds what looks like a secret.", _REPAIR)
+    for lesson in filter(id_keeps_a_secret, listed):
+        detail = f"The id {lesson.id} keeps the start of a secret that was removed from its lesson."
+        yield Check("secrets", "warn", detail, "It is never exported. If the secret is in use, change it.")
+    for name in old_secrets.backups(store):
+        until = time.strftime(
+            "%Y-%m-%d", time.localtime((store.folder.modified(name) or 0.0) + BACKUP_SECONDS)
+        )
+        detail = (
+            f"{store.folder.file(name)} is the history from before the upgrade, and may hold secrets."
+            f" The first session after {until} deletes it; you may delete it sooner."
+        )
+        yield Check("upgrade", "ok", detail)
 
 
 def _sources(store: Store, listed: list[Lesson]) -> Iterator[Check]:

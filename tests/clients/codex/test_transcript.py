@@ -153,3 +153,14 @@ def test_a_damaged_record_costs_only_itself(tmp_path):
 def test_learn_finds_the_mistake_in_codex_history(name, home, project, cli):
     place(home, name, project=project)
     assert "--porcelain" in cli("learn", "--json").stdout
+
+
+@pytest.mark.parametrize(
+    "source, by_hand", [("cli", True), ("vscode", True), ("exec", False), ("mcp", False)]
+)
+def test_a_prompt_is_typed_unless_a_program_runs_the_session(tmp_path, source, by_hand):
+    path = tmp_path / "rollout-a.jsonl"
+    path.write_text(
+        (ROLLOUTS / "direct.jsonl").read_text().replace('"source":"exec"', f'"source":"{source}"')
+    )
+    assert [each.by_hand for each in history.events(str(path)) if isinstance(each, Prompt)] == [by_hand]

@@ -1,4 +1,4 @@
-from tests.support import Transcript
+from tests.support import HookRunner, Transcript
 
 
 def learn_the_shell(machine):
@@ -28,3 +28,16 @@ def test_one_that_an_earlier_version_sent_is_not_taken(one, two, monkeypatch):
         assert one.sync()["sent"]["lesson"] == 1
     two.sync()
     assert two.texts() == []
+
+
+def test_a_typed_rule_is_sent_once_it_holds_and_unless_it_is_the_machines(one, two):
+    rules = ("Remember: always use pnpm, not npm.", "From now on, never force-push.", "no, use uv not pip")
+    with one.active():
+        for rule in rules:
+            HookRunner(one.project).stop(Transcript(one.project).prompt(rule).reply("Noted."))
+    [private] = [id for id, lesson in one.lessons().items() if "force-push" in lesson["lesson"]]
+    one.run("edit", private, "--scope", "machine")
+    assert "uv" in one.run("review").stdout
+    one.sync(), two.sync()
+    [shared] = two.texts()
+    assert "pnpm" in shared

@@ -23,6 +23,7 @@ class SessionMeta(Struct, gc=False):
     session_id: str = ""  # A subagent's names its parent's session.
     cwd: str = ""
     git: Git | None = None
+    source: Any = None  # What runs the session: `cli`, `vscode`, `exec`, `mcp`, or a record for a subagent.
     subagent_history_start_ordinal: int | None = None  # What comes before it is a copy of its parent's.
 
 

@@ -26,6 +26,7 @@ from hotstove.core.events import AnyEvent, Compaction, Prompt, Reply, TaskEnd
 _OPEN_CALLS = 64  # A call that never gets its result must not be remembered for ever.
 _LATER_ROLLOUTS = 500  # How many are opened in search of a session's subagents.
 _ROLLOUT = "rollout-*.jsonl"
+_RUN_BY_A_PROGRAM = ("exec", "mcp")
 _AGENT_ENDS = {"completed": "completed", "errored": "failed", "interrupted": "killed"}
 _record = msgspec.json.Decoder(RolloutRecord).decode
 _session = msgspec.json.Decoder(SessionMeta).decode
@@ -100,7 +101,9 @@ class CodexParser:
     def _said(self, by_user: bool, text: str, origin: dict[str, Any]) -> AnyEvent:
         if by_user:
             self._turn_is_over = True
-            return Prompt(text=text[:TEXT_CHARS], human=not origin["agent"], **origin)
+            human, source = not origin["agent"], self._session.source
+            by_hand = human and not isinstance(source, dict) and source not in _RUN_BY_A_PROGRAM
+            return Prompt(text=text[:TEXT_CHARS], human=human, by_hand=by_hand, **origin)
         return Reply(turn=self._in_turn(origin["id"]), text=head_and_tail(text, TEXT_CHARS), **origin)
 
     def _exchanged(self, record: RolloutRecord, exchange: Exchange, offset: int) -> list[AnyEvent]:

@@ -7,7 +7,14 @@ import msgspec
 
 from hotstove.base.errors import HotstoveError
 from hotstove.base.text import one_line
-from hotstove.core.lesson import Lesson, lesson_line, parse_events, parse_evidence, parse_scope
+from hotstove.core.lesson import (
+    Lesson,
+    lesson_line,
+    parse_events,
+    parse_evidence,
+    parse_scope,
+    without_secrets_of,
+)
 
 _SINGLE = (
     "lesson",
@@ -181,4 +188,4 @@ def _lesson(id: str, fields: dict[str, list[str]], plugin: str) -> Lesson:
         "tags": fields.get("tag", []),
         "plugin": plugin,
     }
-    return msgspec.convert(record, Lesson, strict=False)
+    return without_secrets_of(single["lesson"], msgspec.convert(record, Lesson, strict=False))

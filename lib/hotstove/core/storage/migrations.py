@@ -19,6 +19,7 @@ from contextlib import closing, contextmanager
 from hotstove.base.discovery import folder_of, load
 from hotstove.base.errors import HotstoveError, MigrationPending, Unavailable
 from hotstove.base.folder import Lock
+from hotstove.base.limits import WEEK
 from hotstove.core import extensions
 from hotstove.core.storage.files import StoreFiles
 
@@ -26,8 +27,12 @@ DATABASE = "history.db"
 FORMAT = 2  # Raise it with the first step after a release, so that the file is backed up.
 # These steps make what a store of format 1 has already, and so say IF NOT EXISTS.
 FORMAT_1_STEP = "001_format_1.sql"
+BACKUP = f"{DATABASE}.format-"  # And the number of the format.
+BACKUP_SECONDS = WEEK  # It holds what the upgrade removed, secrets too, so it does not stay.
+UNCHECKED_FILES = "unchecked-files"  # Tells the next command to clean them: see old_secrets.py.
 CORRUPT = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
+_VACUUM_STEP = "_vacuum.sql"
 _ATTEMPTS = "migration-attempts"  # A line for each part that a hook has begun.
 _MOST_ATTEMPTS = 3
 _HOOK_SECONDS = 2.0  # On the clock. It leaves a hook time to deliver the written lessons.
@@ -112,20 +117,22 @@ def _pending(connection: sqlite3.Connection, files: StoreFiles) -> list[Migratio
 
 
 def _run(connection: sqlite3.Connection, files: StoreFiles, is_late: Callable[[], bool]) -> None:
+    connection.execute("PRAGMA secure_delete = ON")
     if format_of(connection) < FORMAT:
         _count_attempt(files, "backup", is_late)
         _back_up(connection, files, is_late)
+        files.folder.write(UNCHECKED_FILES, b"")
         with _transaction(connection):
             _begin_format(connection)  # From here on, the older version leaves the file alone.
     while pending := _pending(connection, files):
         step = pending[0]
         _count_attempt(files, f"{'/'.join(step)} at {progress(connection).get(step, 0)}", is_late)
-        with _transaction(connection):
-            connection.set_progress_handler(is_late, 10_000)
-            try:
-                _advance(connection, step)
-            finally:
-                connection.set_progress_handler(None, 0)
+        if step[1].endswith(_VACUUM_STEP):
+            connection.execute("PRAGMA temp_store = MEMORY")  # No copy goes to a temporary folder.
+            with _until(connection, is_late):
+                connection.execute("VACUUM")
+        with _transaction(connection), _until(connection, is_late):
+            _advance(connection, step)
     files.folder.remove(_ATTEMPTS)
     files.mark_changed()
 
@@ -153,7 +160,7 @@ def _back_up(connection: sqlite3.Connection, files: StoreFiles, is_late: Callabl
         with closing(sqlite3.connect(folder.file(draft))) as copy:
             copy.execute("PRAGMA fullfsync = ON")  # For macOS: see folder.sync.
             connection.backup(copy, pages=1000, progress=check_time)
-        folder.rename(draft, f"{DATABASE}.format-{format_of(connection)}")
+        folder.rename(draft, f"{BACKUP}{format_of(connection)}")
     finally:
         folder.remove(draft)
 
@@ -189,6 +196,15 @@ def _statements(path: str) -> Iterator[str]:
                 yield statement
                 statement = ""
     yield statement  # The last may lack its semicolon.
+
+
+@contextmanager
+def _until(connection: sqlite3.Connection, is_late: Callable[[], bool]) -> Iterator[None]:
+    connection.set_progress_handler(is_late, 10_000)
+    try:
+        yield
+    finally:
+        connection.set_progress_handler(None, 0)
 
 
 @contextmanager

@@ -4,11 +4,13 @@ import re
 
 from hotstove.base.fnv import fnv1a
 from hotstove.base.limits import LINE_CHARS
+from hotstove.base.redact import scrub, secrets_in, without
 from hotstove.base.text import clip
 from hotstove.common.excerpts import excerpt
 from hotstove.core.events import AnyEvent, Call
 from hotstove.core.finding import Finding
 from hotstove.core.lesson import Evidence, Trigger
+from hotstove.shell.heredocs import without_heredocs
 
 NEEDS_REVIEW = True  # A hook's reason is output, and may come from a repository that was only cloned.
 _OUR_OWN = "hotstove guard"
@@ -22,8 +24,8 @@ def detect(events: list[AnyEvent], memo: bytes | None) -> tuple[list[Finding], o
 
 def _finding(call: Call) -> Finding:
     said = call.output.partition("<system-reminder>")[0].partition(_OUR_CONTEXT)[0]
-    reason = excerpt(said, 200) or "no reason given"
-    command = excerpt(call.command.strip().replace("\n", " ; "), 200)
+    reason = excerpt(without(said, secrets_in(call.command)), 200) or "no reason given"
+    command = excerpt(scrub(without_heredocs(call.command)).strip().replace("\n", " ; "), 200)
     return Finding(
         detector="hook",
         id=call.id,

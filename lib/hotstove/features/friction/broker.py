@@ -8,7 +8,8 @@ from msgspec import Struct
 from hotstove.base.errors import UsageError
 from hotstove.base.limits import KB
 from hotstove.base.paths import relative_to
-from hotstove.base.text import clip, one_line
+from hotstove.base.text import one_line
+from hotstove.common.excerpts import excerpt
 from hotstove.core.storage.store import Store
 from hotstove.features.friction import (
     agents,
@@ -109,9 +110,7 @@ def _apply(store: Store, agent: Agent, payload: wire.Payload, now: float) -> Non
             if isinstance(payload, wire.ArtifactPayload):
                 stuck.delivered(store, agent, now, now)
         case wire.BlockedPayload():
-            stuck.blocked(
-                store, agent, clip(one_line(payload.source or payload.needs), 128) or "someone", now
-            )
+            stuck.blocked(store, agent, excerpt(payload.source or payload.needs, 128) or "someone", now)
         case wire.FeedbackPayload():
             for error in payload.errors:
                 _conflict_in(store, agent, error, now)
@@ -125,7 +124,7 @@ def _apply(store: Store, agent: Agent, payload: wire.Payload, now: float) -> Non
 
 def _conflict_in(store: Store, agent: Agent, text: str, now: float) -> None:
     if text.lstrip().startswith(_DETECTOR):
-        conflicts.reported(store, agent, one_line(text.partition(_DETECTOR)[2][:1000]), now)
+        conflicts.reported(store, agent, excerpt(text.partition(_DETECTOR)[2], 1000), now)
 
 
 def _learned(store: Store, name: str, learning: wire.LearningPayload, session: str, now: float) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from hotstove.base.redact import scrub
-from hotstove.base.text import clip, fold, is_unspaced, one_line, words
+from hotstove.base.text import clip, fold, is_unspaced, one_line, start_of, words
 from hotstove.core.similarity import FUNCTION_WORDS, terms
 from hotstove.shell.commands import message_words
 from hotstove.shell.parse import parse
@@ -62,18 +62,20 @@ def without_quotations(reply: str, shown: list[str]) -> str:
             is_part or holds_one or (bool(own) and own in quoted) or "prior observation" in sentence.lower()
         )
 
-    pieces = re.split(r"(?<=[.!?] )|(?<=[.!?][\"”] )|(?<=[。\n])", reply.lstrip()[:_READ_CHARS])
+    pieces = re.split(r"(?<=[.!?] )|(?<=[.!?][\"”] )|(?<=[。\n])", start_of(reply.lstrip(), _READ_CHARS))
     return "".join("\n" * piece.endswith("\n") if repeats(piece) else piece for piece in pieces)
 
 
 def first_line(reply: str) -> str:
-    line = scrub(reply.lstrip()[:_READ_CHARS].partition("\n")[0])
+    line = scrub(start_of(reply.lstrip(), _READ_CHARS).partition("\n")[0])
     return clip(one_line(line), SUMMARY_CHARS)
 
 
 def conclusion(reply: str) -> str:
     """The first sentences that report something, or nothing."""
-    head, cut, _ = scrub(reply.lstrip()[:_READ_CHARS]).partition("\n[...]\n")  # As head_and_tail cuts.
+    head, cut, _ = scrub(start_of(reply.lstrip(), _READ_CHARS)).partition(
+        "\n[...]\n"
+    )  # As head_and_tail cuts.
     sentences = _sentences(f"{head.rpartition(' ')[0]}…" if cut else head)
     reports = [(each, _news(each)) for each in map(_without_lead_in, sentences)]
     slight = [each for each, news in reports if (news >= 1 and each.count(" ") >= 2) or _names_a_deed(each)]

@@ -4,6 +4,7 @@ import re
 
 from msgspec import Struct
 
+from hotstove.common.excerpts import excerpt
 from hotstove.common.gates import gate_run
 from hotstove.core.events import Call, EventBatch, Reply
 from hotstove.features.outcomes.records import Activity, FailedStep
@@ -80,7 +81,7 @@ def _failure(call: Call) -> FailedStep | None:
         found = summarise(call.command, output, True, call.exit_code, call.status == "timeout")
         if not found or (found.only_reads and not (refused or found.avoidable)):
             return None
-        subject = found.command[:80]
+        subject = excerpt(found.command, 80)
         return FailedStep("refused", subject) if refused else FailedStep("shell", subject, found.phrase)
     if (refused or call.status in ("unknown-tool", "invalid", "failed")) and re.fullmatch(
         r"[\w.:-]{1,80}", call.tool

@@ -5,6 +5,7 @@ from hotstove.base.redact import scrub
 from hotstove.base.text import clip, one_line
 from hotstove.core.storage.files import StoreFiles
 from hotstove.core.storage.session_log import SESSIONS, SessionLog
+from hotstove.shell.heredocs import without_heredocs
 
 REVERT, RE_EDIT, FAILURE = "revert", "re-edit", "failure"
 _EDITS, _SIGNALS = "watch-edits", "watch-signals"
@@ -34,7 +35,7 @@ def failure(call: str, tool: str, command: str, file: str) -> JsonObject:
 
     # Scrubbed first: a secret that is cut in half is no longer recognised.
     return {"signal": FAILURE, "call": call, "tool": tool, "file": file} | {
-        "command": clip(one_line(scrub(command).strip().replace("\n", " ; ")), 300)
+        "command": clip(one_line(scrub(without_heredocs(command)).strip().replace("\n", " ; ")), 300)
     }
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from typing import NamedTuple
 
+from hotstove.base.redact import secrets_in, without
 from hotstove.miner.calls import error_patterns as kinds
 from hotstove.miner.calls import output as reading
 from hotstove.miner.calls import pitfalls
@@ -54,6 +55,20 @@ class Failure(NamedTuple):
 
 def find_failures(steps: Callable[[], tuple[Action, ...]], result: CallResult) -> list[Failure]:
     """Also those that a pipe or a `;` hid from the client. Empty if the call passed."""
+    found = _find(steps, result)
+    # An error may name a secret of the command, with nothing beside it for the gate to know it by.
+    secrets = secrets_in(result.command[:_COMMAND_CHARS]) if found else []
+    return [
+        each._replace(
+            cause=without(each.cause, secrets),
+            line=without(each.line, secrets),
+            word=without(each.word, secrets),
+        )
+        for each in found
+    ]
+
+
+def _find(steps: Callable[[], tuple[Action, ...]], result: CallResult) -> list[Failure]:
     if result.timed_out:
         return _timeouts(steps(), result.command)
     if not result.failed and reading.ran_no_tests(result.output):

@@ -5,10 +5,11 @@ from collections.abc import Iterable
 
 from hotstove.base.fnv import fnv1a
 from hotstove.base.redact import is_secret_name, scrub
-from hotstove.base.text import clip, one_line
+from hotstove.base.text import clip, one_line, start_of
 from hotstove.miner.calls.actions import ROOT, SCRIPT, Action
 from hotstove.miner.calls.forms import shape
 from hotstove.miner.fixes.similarity import is_flag
+from hotstove.shell.heredocs import without_heredocs
 from hotstove.shell.parse import is_assignment
 
 HIDDEN = "…"
@@ -36,7 +37,7 @@ _EXCERPT_CHARS = 200
 
 def excerpt(text: str) -> str:
     """To be shown as data, and never as part of a lesson."""
-    return clip(one_line(scrub(text[: 4 * _EXCERPT_CHARS])), _EXCERPT_CHARS)
+    return clip(one_line(scrub(start_of(without_heredocs(text), 4 * _EXCERPT_CHARS))), _EXCERPT_CHARS)
 
 
 def without_secrets(action: Action) -> Action:

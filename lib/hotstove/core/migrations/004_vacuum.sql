@@ -1,0 +1,2 @@
+-- Deleted text stays in the file's free space until the file is rewritten. storage/migrations.py does that
+-- for a step with this name, since VACUUM cannot run in a transaction.
