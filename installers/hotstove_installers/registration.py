@@ -29,6 +29,10 @@ def wanted(target: Target, project: str, version: ClientVersion | None) -> dict[
     """What a target should hold now. The opt-in hooks cost a process a call, so only those in use count."""
     root = None if target.scope == "user" else target.root
     in_use = _needed_by_settings([root] if root else [project, *record.load(Plan()).opted_in])
+    if not root:  # One project's file turns a hook off for that project alone.
+        with contextlib.suppress(HotstoveError):
+            own = config.user_settings()
+            in_use |= {hook for switch, hook in config.opt_in_hooks().items() if own.get(switch)}
     if guards.any_exist(find_project(root).key if root else None):
         in_use.add("pre_tool_use")
     opt_in = template(target.client, opt_in=True)

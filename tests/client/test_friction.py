@@ -52,7 +52,7 @@ def test_a_prompt_is_a_permission_pattern_and_its_rule_would_allow_the_command(p
     asking = {"allowed_tools": "Read", "args": ["--permission-mode", "default"]}
     assert [failed for _, failed in session(steps, **asking).results()] == [True, True]
     assert [line for line in report().splitlines() if line.startswith("- ")] == [
-        "- `git config` needed a person's decision (1 time)"
+        "- `git config` needed a person's decision (the first time; `hotstove approvals` has the count)"
     ]
     [approval] = cli("approvals", "--json").json
     assert approval["count"] == 2

@@ -202,6 +202,13 @@ def test_the_permission_hook_is_registered_only_while_friction_is_on(
     assert commands(settings) == ours()
 
 
+def test_friction_that_is_off_in_one_project_stays_on_for_the_others(cli, settings):
+    cli("config", "set", "friction.enabled", "true")
+    cli("install")
+    cli("config", "set", "--project", "friction.enabled", "false")
+    assert commands(settings) == ours(*EVENTS, "PermissionRequest")
+
+
 def test_friction_in_one_project_outlasts_an_install_from_another(cli, settings, tmp_path, monkeypatch):
     cli("install")
     cli("config", "set", "--project", "friction.enabled", "true")

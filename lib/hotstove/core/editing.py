@@ -106,6 +106,21 @@ def update(store: Store, lesson: Lesson, notes: list[str] | None = None) -> Less
     return repository.with_status(store, [each for each in file.lessons if each.id == lesson.id])[0]
 
 
+def undo_update(store: Store, before: Lesson, was_written: bool, now: float) -> None:
+    """Put a lesson back as `find` gave it. One that was in no file leaves its file, and is mined again."""
+    if was_written:
+        update(store, before)
+        return
+    with store.lock():
+        home = _home(store, find(store, before.id))
+        with home.lock():
+            file = read_lesson_file(home)
+            file.remove(before.id)
+            write_lesson_file(home, file)
+        if before.scope == "machine" and store.machine and before.id in forgotten_here(store.machine):
+            note_restored(store.machine, [before.id], now)
+
+
 def entry_of(store: Store, lesson: Lesson) -> FileEntry | None:
     """As it is written down, in the project's file or else in the machine's."""
     stores = filter(None, (store, None if lesson.plugin else store.machine))

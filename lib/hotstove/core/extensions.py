@@ -16,7 +16,9 @@ needed. An `on_*.py` defines one function with the name of the file. Those that 
     extend_NAME.py      `extend(command)`, which adds options to another command.
     mcp_tools.py        READING, WRITING and DESTRUCTIVE: tuples of `tool(store, now, ...)`.
     web_routes.py       ROUTES: tuples of a method, a path and `handler(request, body, store, now)`.
-    web_tab.py          The TAB's title, and `tab_values(store, now)` for templates/FEATURE.html.
+                        Each needs the server's token, unless WITHOUT_TOKEN has its path.
+    web_tab.py          The TAB's title, and `tab_values(store, now)` for templates/FEATURE.html. Also
+                        `waiting(store, now)`: how many things there need a person, and that in words.
     detect_NAME.py      A detector of transcripts: see learning/detectors.py.
     scan_NAME.py        A detector of project files: the same.
 
@@ -42,6 +44,9 @@ needed. An `on_*.py` defines one function with the name of the file. Those that 
     on_search(store, query) -> Candidates                      See search.py.
     on_status(store, now, profile) -> ReportPart               Its part of `status`.
     on_why(store, lesson) -> ReportPart                        Its part of `why ID`.
+    on_session(store, session) -> str                          What a session was about, for a review card.
+    on_rivals(one, other) -> bool                              Whether two lessons still contradict each
+        other, after one was reworded.
     on_doctor(store, now) -> list[Check]                       Its part of `doctor`.
     on_uninstall(plan, now, dry_run) -> None                   Adds to the plan of an `uninstall` that is not
         narrowed to a scope or to another client than the default.

@@ -4,9 +4,10 @@ from msgspec import field
 from msgspec.structs import asdict, replace
 
 from hotstove.base.errors import HotstoveError, UsageError
-from hotstove.core import editing, guards, repository, tables
+from hotstove.core import editing, extensions, guards, repository, tables
 from hotstove.core.finding import SEVERITIES, Pattern
-from hotstove.core.lesson import Lesson, Trigger
+from hotstove.core.joined_triggers import with_both
+from hotstove.core.lesson import Lesson, Trigger, advice_key
 from hotstove.core.lookup import complete_id, ids_beginning
 from hotstove.core.storage import decisions
 from hotstove.core.storage.store import Store
@@ -14,11 +15,16 @@ from hotstove.learning import accepting, patterns
 from hotstove.miner import catalogue
 
 CONTRADICTION = "contradiction"
+_LISTING = "`hotstove review --json` lists what is waiting."
 
 
 class ReviewItem(Pattern, kw_only=True):
     # Two lessons that contradict each other. Such an item proposes no lesson of its own.
     rivals: list[Lesson] = field(default_factory=list)
+
+
+class NotWaiting(HotstoveError):
+    """The finding was decided already, or never existed."""
 
 
 def waiting(store: Store) -> list[ReviewItem]:
@@ -27,7 +33,7 @@ def waiting(store: Store) -> list[ReviewItem]:
         pattern
         for detector in tables.detectors_with_findings(store)
         for pattern in patterns.patterns_of(store, detector)
-        if pattern.state == "queued"
+        if pattern.state == "queued" or detector == CONTRADICTION
     ]
     proposals = accepting.undecided(store, [each for each in queued if each.detector != CONTRADICTION])
     items = [ReviewItem(**asdict(each)) for each in [*proposals, *catalogue.risky(store)]]
@@ -39,46 +45,73 @@ def find(store: Store, id: str) -> ReviewItem:
     """By its id, or by the start of its id where only one begins so."""
     typed = id.strip().lower()
     matches = [item for item in waiting(store) if typed and item.id.startswith(typed)]
-    if len(matches) != 1:
-        cause = f"{id!r} begins {len(matches)} ids." if matches else f"{id!r} is not in the review queue."
-        raise HotstoveError(cause, "`hotstove review --json` lists what is waiting.")
+    if not matches:
+        raise _not_waiting(store, typed)
+    if len(matches) > 1:
+        raise HotstoveError(f"{id!r} begins {len(matches)} ids.", _LISTING)
     return matches[0]
+
+
+def _not_waiting(store: Store, id: str) -> NotWaiting:
+    if id in decisions.dismissed(store):
+        return NotWaiting("That finding was already dismissed.", f"`hotstove restore {id}` undoes that.")
+    listed = repository.all_lessons(store, inactive=True)
+    if lesson := accepting.by_origin(listed).get(id) or next((it for it in listed if it.id == id), None):
+        cause = f'That finding was already accepted, as "{lesson.text}"'
+        return NotWaiting(cause, f"`hotstove edit {lesson.id}` changes it.")
+    return NotWaiting(f"{id!r} is not in the review queue.", _LISTING)
 
 
 def accept(
     store: Store, id: str, now: float, text: str | None = None, trigger: Trigger | None = None
 ) -> Lesson:
-    """Store a finding as a lesson, in other words or on another trigger if those are given."""
-    item = find(store, id)
-    if item.rivals:
-        raise UsageError(
-            f"{item.id} is a contradiction between two lessons, and proposes none of its own.",
-            "Say which one to keep (--keep LESSON), or dismiss it to keep both.",
-        )
-    chosen = replace(item, lesson=item.lesson if text is None else text, trigger=trigger or item.trigger)
-    return accepting.accept(store, [chosen], now)[0]
+    """Store a finding as a lesson, in other words or on another trigger if those are given.
+
+    If a lesson has those words already, it gains the finding's trigger.
+    """
+    with store.lock():  # Of two who decide at once, the second must find it decided.
+        item = find(store, id)
+        if item.rivals:
+            raise UsageError(
+                f"{item.id} is a contradiction between two lessons, and proposes none of its own.",
+                "Say which one to keep (--keep LESSON), or dismiss it to keep both.",
+            )
+        chosen = replace(item, lesson=item.lesson if text is None else text, trigger=trigger or item.trigger)
+        joined = None if item.risky else _joined(store, accepting.lesson_of(chosen))
+        stored = accepting.accept(store, [chosen], now)[0]
+        if not joined or joined.id != stored.id:
+            return stored
+        tags = list(dict.fromkeys(stored.tags + joined.tags))
+        return editing.update(store, replace(stored, trigger=joined.trigger, tags=tags))
+
+
+def _joined(store: Store, proposed: Lesson) -> Lesson | None:
+    listed = repository.all_lessons(store, inactive=True)
+    same = (each for each in listed if advice_key(each) == advice_key(proposed) and not each.plugin)
+    return next((with_both(each, proposed.trigger, listed) for each in same), None)
 
 
 def settle(store: Store, id: str, winner: str, now: float) -> Lesson:
-    """Keep one side of a contradiction and forget the other. Returns the one that was forgotten."""
-    item = find(store, id)
-    if not item.rivals:
-        raise UsageError(f"{item.id} is not a contradiction.", "Accept or dismiss it.")
-    losers = [each for each in item.rivals if each.id != winner.strip()]
-    if len(losers) != 1:
-        ids = " or ".join(each.id for each in item.rivals)
-        raise UsageError(f"{winner!r} is neither side of {item.id}.", f"Give {ids}.")
-    loser = editing.forget(store, losers[0].id, now)
+    """Keep one side of a contradiction and forget the other, which is returned."""
+    with store.lock():
+        item = find(store, id)
+        if not item.rivals:
+            raise UsageError(f"{item.id} is not a contradiction.", "Accept or dismiss it.")
+        losers = [each for each in item.rivals if each.id != winner.strip()]
+        if len(losers) != 1:
+            ids = " or ".join(each.id for each in item.rivals)
+            raise UsageError(f"{winner!r} is neither side of {item.id}.", f"Give {ids}.")
+        loser = editing.forget(store, losers[0].id, now)
     guards.remove(store, loser.id)
-    tables.mark_patterns(store, [item.id], "kept")
     return loser
 
 
 def dismiss(store: Store, id: str, now: float) -> ReviewItem:
     """However often it is found again, until a person undoes that."""
-    item = find(store, id)
-    detail = {"pattern": item.pattern} if item.detector == "review" else {}
-    decisions.record_latest(store, "dismiss", {item.id: detail}, now)
+    with store.lock():
+        item = find(store, id)
+        detail = {"pattern": item.pattern} if item.detector == "review" else {}
+        decisions.record_latest(store, "dismiss", {item.id: detail}, now)
     return item
 
 
@@ -101,11 +134,15 @@ def undo_dismissal(store: Store, id: str, now: float) -> ReviewItem | None:
 
 
 def _contradictions(store: Store, patterns: list[Pattern]) -> list[ReviewItem]:
-    """Those of which both sides are still lessons."""
+    """Those of which both sides are still lessons, and still disagree."""
     listed = {lesson.id: lesson for lesson in repository.all_lessons(store)} if patterns else {}
     items = []
     for pattern in patterns:
-        ids = tables.findings_of(store, CONTRADICTION, pattern.key)[-1].detail.get("lessons", [])
-        if len(rivals := [listed[id] for id in ids if id in listed]) == 2:
+        found = tables.findings_of(store, CONTRADICTION, pattern.key)[-1].detail
+        rivals = [listed[id] for id in found.get("lessons", []) if id in listed]
+        if len(rivals) == 2 and (
+            found.get("texts") == [each.text for each in rivals]
+            or any(feature.on_rivals(*rivals) for feature in extensions.modules("on_rivals"))
+        ):
             items.append(ReviewItem(**asdict(pattern), rivals=rivals))
     return items

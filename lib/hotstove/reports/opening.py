@@ -1,7 +1,6 @@
 """What a new session would be told. The hook itself runs, on a throwaway copy of the store."""
 
 import math
-import os
 import tempfile
 from contextlib import closing
 
@@ -25,9 +24,9 @@ class Opening(Struct):
     tokens: int  # Approximate.
 
 
-def opening(store: Store, client: str, now: float) -> Opening:
-    """For a session that is not in the holdout, and begins in the working folder."""
-    event = HookEvent(name=SESSION_START, client=client, session="new", source="startup", cwd=os.getcwd())
+def opening(store: Store, client: str, now: float, cwd: str) -> Opening:
+    """For a session that is not in the holdout, and begins in `cwd`."""
+    event = HookEvent(name=SESSION_START, client=client, session="new", source="startup", cwd=cwd)
     with (
         tempfile.TemporaryDirectory(prefix="hotstove-") as folder,
         closing(Store(store.project, Folder(folder), listed=False)) as copy,

@@ -9,11 +9,11 @@ from hotstove.core import extensions, repository
 from hotstove.core.lesson import CONFIDENCES, Lesson
 from hotstove.core.storage.store import Store
 from hotstove.learning import review_queue
-from hotstove.miner.effect import Counts, Holdout, Spending, Week, counts, holdout, weeks
+from hotstove.miner.effect import Counts, Holdout, Spending, Week, counts, holdout
 from hotstove.reports.cost import CostReport, cost_report
 from hotstove.reports.health import Health, health
 from hotstove.reports.parts import ReportPart, ReportWithParts
-from hotstove.reports.trend import Trend, trend
+from hotstove.reports.trend import Trend, recent_weeks, trend
 
 _TOP = 5
 
@@ -57,7 +57,7 @@ def status(store: Store, now: float, profile: str | None = None) -> ProjectStatu
     everything, typos = repository.with_problems(store)
     listed = [lesson for lesson in everything if profile in (None, lesson.profile)]
     cost = cost_report(store, None if profile is None else {each.id for each in listed})
-    mistakes, recent = _mistakes(store, listed, cost), weeks(store)
+    mistakes, recent = _mistakes(store, listed, cost), recent_weeks(store)
     hooks, parts = health(store.project.root), status_parts(store, now, profile)
     levels = {str(level): sum(each.confidence == level for each in listed) for level in reversed(CONFIDENCES)}
     return ProjectStatus(
@@ -69,7 +69,7 @@ def status(store: Store, now: float, profile: str | None = None) -> ProjectStatu
         effect={
             name: sum(getattr(each, name) for each in mistakes) for name in ("delivered", "held", "ignored")
         },
-        top_mistakes=mistakes[:_TOP],
+        top_mistakes=[each for each in mistakes if each.occurrences][:_TOP],
         cost=cost,
         weeks=recent,
         trend=trend(recent),

@@ -1,12 +1,18 @@
 """Whether the repeat rate is falling. It describes; only the holdout can say that lessons are the cause."""
 
 import math
+from itertools import groupby
 from typing import Literal
 
 from msgspec import Struct
 
+from hotstove.core.storage.store import Store
+from hotstove.miner import effect
 from hotstove.miner.effect import Week
 
+_WEEKS = 12
+_WEEKS_READ = 520
+_LONGEST_BREAK = 3  # In weeks.
 _LEAST_CALLS = 50  # In each half.
 _Z = 2.58  # 99% rather than 95%, since repeats come in bursts within a session.
 
@@ -16,6 +22,16 @@ class Trend(Struct):
     before: float  # Repeats per 100 shell calls, in the earlier half of the weeks that had any call.
     after: float
     since: float  # When the later half begins.
+
+
+def recent_weeks(store: Store) -> list[Week]:
+    """Oldest first. A long break counts as one idle week, so that it does not hide what came before it."""
+    listed: list[Week] = []
+    for is_active, group in groupby(effect.weeks(store, _WEEKS_READ), lambda week: week.calls > 0):
+        run = list(group)
+        if is_active or listed:
+            listed += run if is_active or len(run) <= _LONGEST_BREAK else run[:1]
+    return listed[-_WEEKS:]
 
 
 def per_hundred(count: int, calls: int) -> float:

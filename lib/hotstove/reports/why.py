@@ -6,9 +6,9 @@ from itertools import chain
 from msgspec import Struct, field
 from msgspec.structs import astuple
 
-from hotstove.core import extensions, remembered, repository
+from hotstove.core import extensions, repository
 from hotstove.core.hook_event import POST_TOOL, HookEvent
-from hotstove.core.lesson import Lesson, Trigger
+from hotstove.core.lesson import Lesson
 from hotstove.core.recall import ranking
 from hotstove.core.recall.compiler import compile_entry, events_of, hook_settings, is_allowed
 from hotstove.core.recall.context import AHEAD, FAILURE, MatchContext
@@ -20,6 +20,7 @@ from hotstove.miner.examples import Example, examples
 from hotstove.miner.recall import RULES
 from hotstove.reports.all_projects import of_each
 from hotstove.reports.parts import ReportWithParts
+from hotstove.reports.triggers import cues_in_words, when_shown
 
 _EXAMPLES = 3
 _DELIVERIES = 20
@@ -63,52 +64,12 @@ def explain(store: Store, lesson: Lesson) -> Explanation:
     return Explanation(
         lesson=lesson,
         standing=earned if lesson.status == "active" else lesson.status,
-        shown=["when any session opens"] * _opens_unlisted(lesson) + in_words(lesson.trigger),
+        shown=when_shown(lesson),
         examples=sorted(chain(*found), key=lambda each: each.time)[-_EXAMPLES:],
         counts=Counts(*map(sum, zip(*map(astuple, counts), strict=True))),
         deliveries=sorted(chain(*deliveries), key=lambda each: each.time)[-_DELIVERIES:],
         parts=[each.on_why(store, lesson) for each in extensions.modules("on_why")],
     )
-
-
-def _opens_unlisted(lesson: Lesson) -> bool:
-    return remembered.is_fact(lesson) and "session-start" not in lesson.trigger.on
-
-
-def in_words(trigger: Trigger) -> list[str]:
-    if trigger.returns:
-        opening = ["when a session opens, if it ranks high enough"] * ("session-start" in trigger.on)
-        return [*opening, *_cues_in_words(trigger.precursors), "when its failure returns"]
-    values = {name: getattr(trigger.match, name) for name in ("terms", "commands", "paths", "tools")}
-    conditions = [f"{name}: {' or '.join(listed)}" for name, listed in values.items() if listed]
-    conditions += ["the call failed"] * trigger.match.errors
-    return [f"on {event}" + (f", if {'; '.join(conditions)}" if conditions else "") for event in trigger.on]
-
-
-def _cues_in_words(cues: list[str]) -> list[str]:
-    """Commands share one phrase, and so do words. A tool stands for its subcommands."""
-    joints = {"run": "` or `", "say": '" or "', "read": " or ", "edit": " or "}
-    names: dict[str, list[str]] = {}
-    for cue in cues:
-        if not any(cue.startswith(other + " ") for other in cues):
-            kind, _, name = cue.partition(":")
-            names.setdefault(kind if kind in joints else cue, []).append(name)
-    return [
-        _cue_in_words(f"{kind}:{joints[kind].join(listed)}" if kind in joints else kind)
-        for kind, listed in names.items()
-    ]
-
-
-def _cue_in_words(cue: str) -> str:
-    kind, _, name = cue.partition(":")
-    return {
-        "run": f"after `{name}`",
-        "say": f'on a prompt with the word "{name}"',
-        "cd": "after a `cd`",
-        "shell": "after the first shell call",
-        "in": f"after work in `{name}`",
-        "tool": f"after a call to `{name}`",
-    }.get(kind, f"after a call to {kind} a {name} file")
 
 
 def match_results(store: Store, event: HookEvent, now: float) -> list[MatchResult]:
@@ -142,7 +103,7 @@ def match_results(store: Store, event: HookEvent, now: float) -> list[MatchResul
 def _why(lesson: Lesson, occasion: str, context: MatchContext) -> str:
     if occasion == AHEAD:
         cue = min(context.cues.intersection(lesson.trigger.precursors))
-        return f"its mistake tends to come {_cue_in_words(cue)}"
+        return f"its mistake tends to come {cues_in_words([cue], lesson)[0]}"
     if occasion == FAILURE:
         return (
             "this is its failure"

@@ -20,7 +20,9 @@ def test_a_command_is_noted_once_and_counted_always(project, home, cli, learn, b
     session.use("Bash", command="npm install x | tail").result(REJECTED, error=True)
     session.use("ExitPlanMode").result(REJECTED, error=True).bash("npm install")
     learn()
-    assert bullets("Permission patterns") == ["`npm install` needed a person's decision (1 time)"]
+    assert bullets("Permission patterns") == [
+        "`npm install` needed a person's decision (the first time; `hotstove approvals` has the count)"
+    ]
     assert cli("approvals", "--json").json == [
         {
             "command_class": "npm install",

@@ -15,10 +15,10 @@ CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 
 
 @contextmanager
-def serving(directory):
+def serving(directory, *options, port=0):
     """The address that it prints. On Ctrl-C it must stop cleanly, having complained of nothing."""
     process = subprocess.Popen(
-        [HOTSTOVE, "serve", "--port", "0"],
+        [HOTSTOVE, "serve", "--port", str(port), *options],
         cwd=directory,
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,

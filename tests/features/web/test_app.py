@@ -1,13 +1,15 @@
 import json
+import time
 from pathlib import Path
 
 import pytest
 from starlette.testclient import TestClient
 
+from hotstove.base.limits import WEEK
 from hotstove.features.web import page
 from hotstove.features.web.app import BODY_BYTES, create_app
 from tests.features.web import story
-from tests.support import stored_text
+from tests.support import Transcript, stored_text
 
 TOKEN = {"X-Hotstove-Token": "this-run"}
 JSON = {"Content-Type": "application/json"}
@@ -16,12 +18,6 @@ INTENT = {
     "agent_id": "feat/cart",
     "payload": {"files": ["cart.py"], "summary": "Totals.", "valid_for_seconds": 900},
 }
-
-
-@pytest.fixture
-def web(project):
-    """In this process: no socket is opened, whatever a request's headers say."""
-    return TestClient(create_app(str(project), "this-run"), base_url="http://127.0.0.1:4000")
 
 
 @pytest.fixture
@@ -120,7 +116,7 @@ def test_learnings_go_to_their_branch_or_to_the_supervisor(web, friction):
     first, *rest = web.get("/log").json()["entries"]
     assert first["message"]["payload"]["files"] == ["cart.py"]
     assert web.get("/log", params={"since": first["seq"]}).json()["entries"] == rest
-    assert "feat/cart and feat/tax" in web.get("/").text
+    assert "feat/cart, feat/tax" in web.get("/").text
 
 
 def test_with_broker_publish_off_the_markdown_is_still_written(web, cli, friction):
@@ -142,7 +138,10 @@ def test_an_unknown_project_or_a_damaged_store_gives_a_page_that_says_so(web, st
     assert web.get("/", params={"project": "../checkouts"}).status_code == 404
     store.folder.write("history.db", b"not a database" * 100)
     answer = web.get("/")
-    assert (answer.status_code, "<code>hotstove doctor --repair</code>" in answer.text) == (503, True)
+    assert (answer.status_code, "shop &amp;&amp; hotstove doctor --repair</code>" in answer.text) == (
+        503,
+        True,
+    )
 
 
 def test_past_its_limit_the_page_says_what_it_leaves_out(web, add, monkeypatch):
@@ -150,3 +149,56 @@ def test_past_its_limit_the_page_says_what_it_leaves_out(web, add, monkeypatch):
     add("One thing."), add("Another matter.")
     text = web.get("/").text
     assert (text.count('<details class="lesson"'), "1 most active of 2 lessons" in text) == (1, True)
+
+
+def requests_of(app):
+    paths = {"{action}": "forget", "{branch:path}": "main"}
+    for route in app.routes:
+        path = route.path
+        for name, value in paths.items():
+            path = path.replace(name, value)
+        yield "POST" if "POST" in route.methods else "GET", path
+
+
+@pytest.mark.parametrize(
+    ("private", "are_open"), [(False, ["/", "/log", "/messages/main", "/publish"]), (True, [])]
+)
+def test_only_the_released_reading_and_broker_routes_work_without_the_token(project, add, private, are_open):
+    add("A private matter.")
+    app = create_app(str(project), "this-run", private)
+    web = TestClient(app, base_url="http://127.0.0.1:4000")
+    answers = {path: web.request(method, path) for method, path in requests_of(app)}
+    assert sorted(path for path, answer in answers.items() if answer.status_code != 403) == are_open
+    assert ("A private matter." in answers["/"].text, "shop" in answers["/"].text) == (not private,) * 2
+    assert 403 not in [web.request(*each, headers=TOKEN).status_code for each in requests_of(app)]
+
+
+def test_looking_changes_nothing_that_would_make_the_page_reload(web, store, cli, friction):
+    story.run_python(store, 0, told=False, right=False)
+    make_friction(web)
+    revisions = set()
+    for _ in range(2):
+        assert {web.get(path, headers=TOKEN).status_code for path in ("/", "/opening", "/projects")} == {200}
+        revisions.add(web.get("/revision", headers=TOKEN).text)
+    assert len(revisions) == 1
+
+
+def test_a_lesson_that_was_only_delivered_is_no_top_mistake(web, cli, add, hook, project):
+    add("Mind the cache.")
+    session = Transcript(project)
+    assert hook("SessionStart", source="startup", session_id=session.session).lessons
+    hook.stop(session.bash("ls"))
+    status = cli("status", "--json").json
+    assert (status["effect"]["delivered"], status["top_mistakes"]) == (1, [])
+    assert "Top mistakes" not in web.get("/").text
+
+
+def test_a_long_break_does_not_hide_the_weeks_before_it(web, store, cli):
+    story.play(store, time.time() - 30 * WEEK, weeks=4)
+    story.run_python(store, 0, told=False, right=True)
+    assert [bool(week["calls"]) for week in cli("status", "--json").json["weeks"]] == [
+        *[True] * 4,
+        False,
+        True,
+    ]
+    assert "Too early" not in web.get("/").text

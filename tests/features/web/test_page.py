@@ -1,57 +1,13 @@
 """The page in a real browser, served by the installed command."""
 
-import os
 import time
 
-import pytest
 from playwright.sync_api import expect
 
 from hotstove.core.storage.projects import open_store
 from tests.features.web import story
-from tests.features.web.running import CHROMIUM, browsing, serving
+from tests.features.web.using import card, lessons, press
 from tests.support import git
-
-expect.set_options(timeout=20_000)
-
-
-@pytest.fixture(scope="module")
-def browser(tmp_path_factory):
-    if not CHROMIUM:
-        give_up = pytest.fail if os.environ.get("CI", "").lower() == "true" else pytest.skip
-        give_up("The browser tests need `chromium` on PATH.")
-    with browsing(tmp_path_factory.mktemp("browser")) as launched:
-        yield launched
-
-
-@pytest.fixture
-def address(project):
-    with serving(project) as printed:
-        yield printed
-
-
-@pytest.fixture
-def page(browser):
-    """It fails the test on a script error, a breach of the page's policy, or a request to anywhere else."""
-    page, faults, requests = browser.new_page(), [], []
-    page.on("pageerror", lambda error: faults.append(error.message))
-    page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
-    page.on("request", lambda request: requests.append(request.url))
-    yield page
-    page.close()
-    assert faults == []
-    assert len({url.split("/")[2] for url in requests}) == 1
-
-
-def lessons(cli):
-    return [each["lesson"] for each in cli("list", "--json").json]
-
-
-def card(page, text):
-    return page.locator(".finding", has_text=text)
-
-
-def press(place, name):
-    place.get_by_role("button", name=name).click()
 
 
 def test_from_the_trend_to_a_lessons_evidence(page, address, store, cli):
@@ -60,18 +16,15 @@ def test_from_the_trend_to_a_lessons_evidence(page, address, store, cli):
     expect(page.get_by_role("heading", level=1)).to_have_text("Repeat mistakes are falling")
     heights = [bar.bounding_box()["height"] for bar in page.locator("rect.repeats").all()]
     assert len(heights) == 12 and sum(heights[:6]) > 2 * sum(heights[6:])
-    page.get_by_role("link", name="uv run pytest").click()
+    page.locator("#overview").get_by_role("link", name="uv run pytest").click()
     opened = page.locator(".lesson[open]")
     expect(opened.locator(".failed")).to_have_text("pytest tests -q")
     expect(opened.locator(".worked")).to_have_text("uv run pytest tests -q")
     counts = cli("status", "--json").json["top_mistakes"][0]
     effect = "{delivered} delivered {held} held, {ignored} ignored".format(**counts)
     expect(opened.locator(".effect")).to_have_text(effect, use_inner_text=True)
-    page.set_viewport_size({"width": 360, "height": 700})
-    for view in ("Overview", "Lessons", "Review", "Friction"):
-        page.get_by_role("navigation").get_by_role("link", name=view).click()
-        expect(page.locator(f"#{view.lower()}")).to_be_visible()
-        assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    expect(opened.locator("mark")).to_have_text("uv run")
+    expect(opened.locator("summary")).to_contain_text(f"cost {counts['cost']['requests']} model requests")
 
 
 def test_search_and_filters(page, address, store, add):
@@ -90,9 +43,9 @@ def test_search_and_filters(page, address, store, add):
     expect(page.get_by_text("No lesson fits")).to_be_visible()
     page.get_by_role("searchbox").clear()
     for name, value, count in (("Source", "manual", 2), ("Effect", "held", 1), ("Confidence", "proven", 0)):
-        page.get_by_label(name).select_option(value)
+        page.get_by_label(name, exact=True).select_option(value)
         expect(shown).to_have_count(count)
-        page.get_by_label(name).select_option("")
+        page.get_by_label(name, exact=True).select_option("")
 
 
 def test_search_reaches_commands_and_enter_goes_to_the_first_hit(page, address, store, add):
@@ -113,7 +66,7 @@ def test_the_profile_filter_outlives_a_decision(page, address, store, cli, add):
     add("Inside it.")
     cli("profile", "use", "--none")
     page.goto(f"{address}#lessons")
-    page.get_by_label("Profile").select_option("release")
+    page.get_by_label("Profile", exact=True).select_option("release")
     page.get_by_role("link", name="Review 1").click()
     press(page, "Accept")
     page.get_by_role("link", name="Lessons 3").click()

@@ -26,3 +26,10 @@ def test_a_port_in_use_is_explained(cli):
     with socket.create_server(("127.0.0.1", 0)) as ours:
         error = cli("serve", "--port", ours.getsockname()[1], code=1).stderr
     assert "already in use" in error and "--port" in error
+
+
+def test_the_setting_makes_it_private_and_a_project_cannot_undo_that(project, cli):
+    cli("config", "set", "serve.private", "true")
+    (project / ".hotstove.json").write_text('{"serve": {"private": false}}')
+    with serving(project) as address, httpx.Client(trust_env=False) as client:
+        assert [client.get(each).status_code for each in (address.partition("?")[0], address)] == [403, 200]

@@ -58,7 +58,7 @@ def command(
         raise UsageError("--client goes only with --opening.", "Add that, or leave it out.")
     store = current_store()
     if of_opening:
-        told = opening(store, client or clients.DEFAULT, time.time())
+        told = opening(store, client or clients.DEFAULT, time.time(), os.getcwd())
         print_json(told) if as_json else _show_opening(told)
         return
     if id is not None:

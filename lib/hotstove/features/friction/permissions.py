@@ -111,7 +111,8 @@ def _count(store: Store, agent: Agent, classes: list[tuple[str, str]], time: flo
         if tables.count_request(store, name, rule):
             entry = ReportEntry(
                 category="permission_pattern",
-                title=f"{code(name)} needed a person's decision (1 time)",
+                title=f"{code(name)} needed a person's decision",
+                detail=" (the first time; `hotstove approvals` has the count)",
                 body={"command_class": name, "count": 1},
                 time=time,
                 session=agent.session,

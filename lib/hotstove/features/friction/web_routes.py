@@ -39,3 +39,4 @@ ROUTES = (
     ("GET", "/messages/{branch:path}", _messages),
     ("GET", "/log", _log),
 )
+WITHOUT_TOKEN = [path for _, path, _ in ROUTES]  # The protocol has none.

@@ -197,5 +197,5 @@ def _finding(one: Lesson, other: Lesson) -> Finding:
         lesson=other.text,
         score=0.9,
         severity="high",
-        detail={"lessons": [one.id, other.id]},
+        detail={"lessons": [one.id, other.id], "texts": [one.text, other.text]},
     )

@@ -5,7 +5,7 @@ from typing import Any
 import msgspec
 
 from hotstove.base.fnv import fnv1a
-from hotstove.base.text import clip, one_line
+from hotstove.base.text import clip, counted, one_line
 from hotstove.core.events import AnyEvent, Call
 from hotstove.core.finding import Finding, Pattern
 from hotstove.core.lesson import Evidence, Match, Trigger
@@ -26,13 +26,29 @@ def detect(events: list[AnyEvent], memo: bytes | None) -> tuple[list[Finding], o
     for event, cwd, root in with_folders(events, state):
         if not isinstance(event, Call) or event.status != "ok" or not (event.changes or event.command):
             continue
+        earlier = list(state.edits)
         if event.changes:
             undone = edit_history.edited(state.edits, map(msgspec.structs.astuple, event.changes), root)
         else:
             undone = edit_history.ran(state.edits, event.command, cwd, root)
-        findings += [finding(file, how, event.session, event.time) for file, how in undone.items() if how]
+        findings += [
+            finding(file, how, event.session, event.time, _extent(event, file, root, earlier))
+            for file, how in undone.items()
+            if how
+        ]
         del state.edits[: -edit_history.HISTORY_ROWS]
     return findings, state
+
+
+def _extent(call: Call, file: str, root: str, earlier: list[edit_history.Row]) -> str:
+    """How much was undone. What it said is left out, since no content of a file is stored."""
+    changes = [each for each in call.changes if edit_history.inside(each.path, root) == file]
+    if changes and all(each.old is not None for each in changes):
+        out = sum(len((each.old or "").splitlines()) for each in changes)
+        back = sum(len(each.new.splitlines()) for each in changes)
+        return f"The agent replaced {counted(out, 'line')} with the earlier {counted(back, 'line')}."
+    edits = counted(edit_history.calls_on(earlier, file), "edit")
+    return f"The agent put the whole file back, after {edits} to it in that session."
 
 
 def says_something(pattern: Pattern) -> bool:
@@ -40,7 +56,7 @@ def says_something(pattern: Pattern) -> bool:
     return pattern.cross_session
 
 
-def finding(file: str, how: str, session: str, time: float) -> Finding:
+def finding(file: str, how: str, session: str, time: float, extent: str = "") -> Finding:
     """One for each file and session, whether the watch or a scan came upon it."""
     name = clip(one_line(file), 120)
     return Finding(
@@ -58,4 +74,5 @@ def finding(file: str, how: str, session: str, time: float) -> Finding:
         session=session,
         time=time,
         paths=[file],
+        preview=extent,
     )

@@ -38,6 +38,7 @@ def on_stop(store: Store, event: HookEvent, now: float) -> str:
         failures = {_name(each): each for each in raised if each["signal"] == FAILURE}
         edits = {each["file"]: each["edits"] for each in raised if each["signal"] == RE_EDIT}
         found = [detect_revert.finding(file, how, event.session, now) for file, how in reverts.items()]
+        found = [tables.get_finding(store, each.detector, each.id, each.session) or each for each in found]
         del found[_NAMED:]  # One `git restore` can undo many files, and each has the same thing to say.
         found += [_failed(store, each, event.session, now) for each in failures.values()][-_QUEUED_FAILURES:]
         queued = _queue(store, found)

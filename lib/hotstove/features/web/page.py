@@ -2,79 +2,74 @@
 
 import base64
 import hashlib
-import re
-from collections import Counter
 from collections.abc import Sequence
-from datetime import UTC, datetime
 from functools import cache
 from importlib.resources import files
 
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup, escape
-from msgspec import Struct
+from markupsafe import Markup
 
 from hotstove import __version__
 from hotstove.base.project import Project
-from hotstove.base.text import counted, printable
-from hotstove.core import extensions, repository
-from hotstove.core.lesson import Lesson
+from hotstove.base.text import printable
+from hotstove.core import extensions
 from hotstove.core.storage.store import Store
+from hotstove.features.web import overview, rows
 from hotstove.features.web.chart import chart
+from hotstove.features.web.formatting import FILTERS
+from hotstove.features.web.lesson_actions import MOST_AT_ONCE
 from hotstove.learning import review_queue
-from hotstove.miner.effect import Counts, counts
-from hotstove.miner.examples import Example, best_example
-from hotstove.reports.status import prominence, status
-from hotstove.reports.why import in_words
+from hotstove.reports.status import status
 
 MOST_LESSONS = 2000
-MOST_ENTRIES = 200  # Of the review queue, and of each section of the friction report.
+MOST_ENTRIES = 200  # Of the review queue, and of each table of a feature's view.
 
-
-class LessonRow(Struct):
-    lesson: Lesson
-    counts: Counts
-    example: Example | None  # The latest time that its mistake was made and fixed.
+_STYLES = ("frame.css", "views.css")
+_READING = ("common.js", "place.js", "keys.js")
+_CHANGING = ("server.js", "review.js", "lessons.js")
 
 
 def render(store: Store, now: float, projects: Sequence[Project] = (), profile: str | None = None) -> str:
     """With the `projects` to switch among, it is the server's page. Without, it is a read-only copy."""
-    summary = status(store, now, profile)
-    tabs = {owner: extensions.module(owner, "web_tab") for owner in extensions.having("web_tab")}
+    revision = overview.revision(store)  # First, so that a change made meanwhile is noticed.
+    summary, queue, tabs = status(store, now, profile), review_queue.waiting(store), overview.tabs()
+    lessons = rows.lesson_rows(store, summary.only_profile, summary.cost, queue)
+    rows.add_examples(store, lessons[:MOST_LESSONS])
     return _render(
         "page.html",
+        _READING + _CHANGING if projects else _READING,
         live=bool(projects),
         project=store.project,
         projects=projects,
         now=now,
+        revision=revision,
         status=summary.fields() | {"is_empty": summary.is_empty},
         chart=chart(summary.weeks, summary.trend) if summary.weeks else None,
-        rows=_rows(store, summary.only_profile),
-        queue=review_queue.waiting(store)[:MOST_ENTRIES],
-        tabs={owner: tab.TAB for owner, tab in tabs.items()},
-        most_entries=MOST_ENTRIES,
+        told=None if projects else overview.told(store, now),
+        rows=lessons[:MOST_LESSONS],
+        lesson_count=len(lessons),
+        queue=[rows.review_card(store, item) for item in queue[:MOST_ENTRIES]],
+        queue_length=len(queue),
+        tabs={name: tab.TAB for name, tab in tabs.items()},
         **{name: value for tab in tabs.values() for name, value in tab.tab_values(store, now).items()},
+        waiting=overview.waiting_in_tabs(store, now),
+        most_entries=MOST_ENTRIES,
+        most_at_once=MOST_AT_ONCE,
     )
 
 
-def render_error(message: str) -> str:
-    return _render("error.html", live=False, message=message)
+def render_part(template: str, store: Store, **values: object) -> str:
+    return printable(_environment().get_template(template).render(values, live=True, project=store.project))
 
 
-def _rows(store: Store, profile: str | None) -> list[LessonRow]:
-    tally = counts(store)
-    listed = [each for each in repository.all_lessons(store) if profile in (None, each.profile)]
-    rows = [LessonRow(each, tally.get(each.id, Counts()), None) for each in listed]
-    rows = sorted(rows, key=lambda row: prominence(row.counts))[:MOST_LESSONS]
-    for row in rows:
-        if row.counts.occurrences:
-            row.example = best_example(store, row.lesson.id)
-    return rows
-
-
-def _render(template: str, live: bool, **values: object) -> str:
-    style, script = (
-        (files(__package__) / "static" / name).read_text("utf-8") for name in ("page.css", "page.js")
+def render_error(message: str, needs_token: bool = False) -> str:
+    return _render(
+        "error.html", ("common.js", "unlock.js") if needs_token else (), live=False, message=message
     )
+
+
+def _render(template: str, scripts: tuple[str, ...], live: bool, **values: object) -> str:
+    style, script = _static(_STYLES), _static(scripts)
     # Only these two run, known by their hashes: markup that slipped through could do nothing.
     policy = (
         f"default-src 'none'; style-src {_hash(style)}; script-src {_hash(script)}; img-src data:; "
@@ -84,6 +79,10 @@ def _render(template: str, live: bool, **values: object) -> str:
     return printable(
         page.render(values, live=live, policy=policy, style=Markup(style), script=Markup(script))
     )
+
+
+def _static(names: tuple[str, ...]) -> str:
+    return "\n".join((files(__package__) / "static" / name).read_text("utf-8") for name in names)
 
 
 def _hash(text: str) -> str:
@@ -102,24 +101,5 @@ def _environment() -> Environment:
         lstrip_blocks=True,
     )
     environment.globals["version"] = __version__
-    environment.filters |= {
-        "counted": counted,
-        "number": "{:,}".format,
-        "percent": "{:.0%}".format,
-        "in_words": in_words,
-        "prose": _prose,
-        "tallied": lambda texts: list(Counter(texts).items()),
-        "day": _day,
-    }
+    environment.filters |= FILTERS
     return environment
-
-
-def _prose(text: str) -> Markup:
-    """Backticks mark code, which keeps its punctuation on its line. Nothing else is markup."""
-    marked = r'<span class="tight">\1<code>\2</code>\3</span>'
-    return Markup(re.sub(r"(\(?)`([^`]+)`([.,;:)]{0,3})", marked, str(escape(text))))
-
-
-def _day(seconds: float, year: bool = True) -> str:
-    when = datetime.fromtimestamp(seconds, UTC)
-    return f"{when.day} {when:%b %Y}" if year else f"{when.day} {when:%b}"
