@@ -229,7 +229,7 @@ def test_a_dismissed_one_stays_dismissed(say, cli, texts):
 
 def test_it_is_a_lesson_like_any_other(say, cli, project, opening):
     id = say(UV).split()[-1]
-    assert "when any session opens" in cli("why", id).stdout
+    assert "when any session starts" in cli("why", id).stdout
     assert cli("status", "--json").json["lessons"]["total"] == 1
     cli("export", "--output", "rules.md")
     assert UV_RULE in (project / "rules.md").read_text()

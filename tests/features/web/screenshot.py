@@ -1,4 +1,4 @@
-"""Remake docs/screenshot.png from made-up data: `python -m tests.web.screenshot`."""
+"""Remake docs/screenshot.png from made-up data: `python -m tests.features.web.screenshot`."""
 
 import os
 import tempfile
@@ -11,7 +11,7 @@ from tests.features.web import story
 from tests.features.web.running import browsing, serving
 from tests.support import git
 
-TARGET = Path(__file__).parents[2] / "docs" / "screenshot.png"
+TARGET = Path(__file__).parents[3] / "docs" / "screenshot.png"
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
@@ -26,6 +26,6 @@ if __name__ == "__main__":
         (home / ".claude" / "settings.json").write_text(template.read_text())
         story.play(open_store(str(project)), time.time())
         with serving(project) as address, browsing(home) as browser:
-            page = browser.new_page(viewport={"width": 1100, "height": 1000})
+            page = browser.new_page(viewport={"width": 1100, "height": 1100})
             page.goto(address)
             page.screenshot(path=TARGET)

@@ -146,6 +146,7 @@ addEventListener("click", (event) => {
     event.stopPropagation();
   }
 }, true);
+addEventListener("navigated", () => lastOutcome()?.undo || showOutcome(null));
 addEventListener("navigated", loadParts);
 addEventListener("refreshed", loadParts);
 document.addEventListener("visibilitychange", poll);
