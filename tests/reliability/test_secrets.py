@@ -14,7 +14,7 @@ from hotstove.base.limits import DAY
 from hotstove.base.text import head_and_tail
 from tests.fixtures import leaks
 from tests.fixtures.stores import restore
-from tests.support import Transcript, mistake, stored_text
+from tests.support import Transcript, stored_text
 
 LEAKY = Path(leaks.__file__).with_name("leaky-store-1")
 # Format 1 made this id from the first words of a lesson, and ids never change.
@@ -110,7 +110,7 @@ def test_the_copy_from_before_the_upgrade_expires(old, cli, hook, project, days,
     cli("list")
     for name in ("history.db.format-1", "housekept"):
         os.utime(old / name, (time.time() - days * DAY,) * 2)
-    hook.stop(mistake(project), event="SessionEnd")
+    hook.stop(Transcript(project).prompt("Hello."), event="SessionEnd")
     assert (old / "history.db.format-1").exists() == stays
 
 

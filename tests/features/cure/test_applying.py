@@ -7,6 +7,7 @@ import pytest
 
 from hotstove.base import paths
 from hotstove.features.cure import records
+from hotstove_installers import launcher
 from tests.features.cure import histories
 from tests.features.cure.histories import program
 from tests.support import Transcript, git
@@ -204,6 +205,30 @@ def test_uninstall_takes_them_all_back(cli, cures, project, other, monkeypatch):
     assert not (project / ".claude").exists()
     assert [each["state"] for each in cli("cure", "--json").json] == ["offered"] * 2
     assert len(cli("list", "--json").json) == 2
+
+
+def test_a_backup_carries_them_and_each_is_checked_again(
+    cli, cures, project, home, tmp_path, start, shell_file
+):
+    tools = program(home / "tools")
+    histories.glob(project), histories.variable(project), histories.stale_folder(project)
+    histories.off_path(project, "~/tools/gadget build")
+    for id in cures():
+        cli("cure", id, "--yes")
+    cli("backup", tmp_path / "saved.zip")
+    for folder in (tools, project / ".claude", home / ".local"):
+        shutil.rmtree(folder)
+    launcher.write()
+
+    assert "export CI=true" in cli("backup", "--load", tmp_path / "saved.zip", "--dry-run").stdout
+    assert records.read() == []
+    assert "Leave out the cure path-gadget" in cli("backup", "--load", tmp_path / "saved.zip", "--yes").stdout
+    assert {each.cure.id for each in records.read()} == {"zsh-glob", "export-ci", "return-to-root"}
+    assert SETTING in (project / ".claude/settings.local.json").read_text()
+    start()
+    assert "nonomatch" in shell_file.read_text() and "export CI=true" in shell_file.read_text()
+    [shown] = [each for each in cli("list", "--json").json if each["status"] != "cured"]
+    assert "gadget" in shown["lesson"]
 
 
 def statuses(cli):

@@ -85,6 +85,16 @@ def test_a_glob_that_would_be_written_is_broken_and_a_qualifier_is_not_prevented
 
 
 @pytest.mark.parametrize(
+    "command, prevented",
+    [("ls -l ~/a/*.kt 2>/dev/null", 2), ("grep -n x ~/a/*.kt", 2), ("ls b.md ~/a/*.kt", 3)],
+)
+def test_a_look_that_finds_nothing_in_bash_either_is_not_prevented(cures, project, command, prevented):
+    histories.glob(project)
+    fixed(project, command, "(eval):1: no matches found: /home/dev/a/*.kt", "ls", times=1)
+    assert cures()["zsh-glob"]["prevented"] == prevented
+
+
+@pytest.mark.parametrize(
     "history, id, steps",
     [
         (histories.equals, "zsh-equals", ["ls -l =python3", "echo 'a =b'", "[ a = b ]"]),

@@ -14,7 +14,7 @@ from hotstove.core.finding import pattern_id_of
 
 _PLACES = 1 << 40
 _ROWS_AT_ONCE = 200
-_CHARS_AT_ONCE = 200_000
+_CHARS_AT_ONCE = 60_000  # Stop has little time, and must finish a part.
 _JSON_STARTS = ("{", "[", b"{", b"[", b'"')
 _TERMS = "terms"  # A row's words, for search. Apart from their sentence, no secret can be told among them.
 

@@ -125,7 +125,7 @@ def _supported(store: Store, cure: Cure, faults: list[SetupFault]) -> SupportedC
         failed &= broken | tables.calls_with(store, signs.FAILED_AWAY)
         broken -= failed
     elif cure.kind == "zsh-glob":
-        failed -= broken | tables.calls_with(store, signs.NOT_A_MISSING_MATCH)
+        failed -= broken | tables.calls_with(store, signs.FAILS_IN_BASH_TOO)
     where, change = described(cure, store.project.main_root)
     offer = CureOffer(
         id=cure.id,

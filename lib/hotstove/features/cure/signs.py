@@ -17,10 +17,12 @@ from hotstove.shell.parse import parse
 
 # The other signs are the ids of the cures that would have broken the call.
 FAILED_AWAY = "failed away from the root"
-NOT_A_MISSING_MATCH = "failed on a glob qualifier"
+FAILS_IN_BASH_TOO = "a glob that fails in bash too"
 
 _WRITE_ANY_OPERAND = ("mkdir", "tee", "touch")
 _WRITE_LAST_OPERAND = ("cp", "ln", "mv")
+# How many operands come before the files that each reads.
+_READERS = {"cat": 0, "head": 0, "ls": 0, "tail": 0, "wc": 0, "grep": 1, "rg": 1}
 _DEPENDENCY_INSTALLS = (("pnpm", "install"), ("pnpm", "i"), ("yarn", "install"), ("yarn",))
 
 
@@ -42,8 +44,10 @@ def signs_of(state: ShellState, call: Call) -> Iterator[str]:
     if "no matches found: " in call.output:
         if _would_write_a_pattern(command, call.output):
             yield "zsh-glob"
+        elif _finds_nothing_anyway(command, call.output):
+            yield FAILS_IN_BASH_TOO
     elif "unknown file attribute" in call.output or "number expected" in call.output:
-        yield NOT_A_MISSING_MATCH
+        yield FAILS_IN_BASH_TOO
     if passed and " =" in command and _expands_equals(command):
         yield "zsh-equals"
     if passed and "$(which " in command:  # In zsh, that would print the function and not a path.
@@ -65,6 +69,25 @@ def _would_write_a_pattern(command: str, output: str) -> bool:
         if any("*" in word.text and word.text == pattern for word in written + simple.targets):
             return True
     return False
+
+
+def _finds_nothing_anyway(command: str, output: str) -> bool:
+    """Each pattern was all that its step had to read, as in `ls *.md`, or has brackets that bash refuses."""
+    steps = [[word.text for word in simple.words] for simple in parse(command).commands]
+    files = [
+        [word for word in words[1:] if not word.startswith("-")][_READERS[words[0]] :]
+        for words in steps
+        if words and words[0] in _READERS
+    ]
+    # The error has the pattern with `~` and variables expanded, so only its last name is compared.
+    alone = {_last_name(each[0]) for each in files if len(each) == 1}
+    return all(
+        "(" in each or _last_name(each) in alone for each in re.findall("no matches found: (.*)", output)
+    )
+
+
+def _last_name(path: str) -> str:
+    return path.strip().rstrip("/").rpartition("/")[2]
 
 
 def _expands_equals(command: str) -> bool:
