@@ -41,10 +41,13 @@ def home(tmp_path_factory, monkeypatch):
         "XDG_STATE_HOME": ".local/state",
         "XDG_DATA_HOME": ".local/share",
         "XDG_CACHE_HOME": ".cache",
+        "XDG_RUNTIME_DIR": ".run",
         "CLAUDE_CONFIG_DIR": ".claude",
     }
     for name, folder in folders.items():
         monkeypatch.setenv(name, str(home / folder))
+    # So that one Stop does all its work, however busy the machine. The tests of the budget set their own.
+    monkeypatch.setenv("HOTSTOVE_STOP_SECONDS", "40")
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     monkeypatch.setenv("POWERSHELL_TELEMETRY_OPTOUT", "1")
     # `install` asks the client on PATH for its version, and the developer's own is never run.

@@ -73,12 +73,13 @@ def test_half_a_payload_that_never_ends(hook):
 
 
 @pytest.mark.slow_under_wine
-def test_the_deadline_stops_a_runaway_regex(project):
+def test_the_deadline_stops_a_runaway_regex(project, monkeypatch):
     script = (
         "import re, hotstove.hooks.stop as stop, hotstove.hooks.boundary as boundary\n"
         "stop.handle = lambda *_: re.match('(a+)+$', 'a' * 60 + '!')\n"
         "boundary.run('stop')"
     )
+    monkeypatch.delenv("HOTSTOVE_STOP_SECONDS")
     done = subprocess.run([sys.executable, "-c", script], input=b"{}", capture_output=True, timeout=30)
     assert (done.returncode, done.stdout, done.stderr) == (0, b"", b"")
     assert "ran out of time" in last_fault()

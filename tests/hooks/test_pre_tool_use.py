@@ -96,6 +96,13 @@ def test_the_off_switches_cover_guards(guarded, cli, attempt, setting):
     assert attempt("npm ci") is None
 
 
+def test_a_repository_cannot_lift_a_guard(guarded, attempt, project):
+    settings = ({"enabled": False}, {"maxInject": 0}, {"sources": ["none"]}, {"holdout": 1}, {"enabled": 7})
+    for text in ("{", *(json.dumps({"learn": each}) for each in settings)):
+        (project / ".hotstove.json").write_text(text)
+        assert LESSON in attempt("npm ci", session_id=text)
+
+
 def test_nothing_in_the_state_folder_can_widen_or_reword_a_guard(guarded, store, attempt, cli):
     book = Path(store.folder.file("lessons.md"))
     book.write_text(

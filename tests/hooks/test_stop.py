@@ -1,22 +1,4 @@
-import time
-
-from hotstove.clients.claude import payloads
-from hotstove.hooks import stop
 from tests.support import Transcript, mistake
-
-
-def test_what_a_stop_does_not_reach_waits_for_the_next(cli, project, store, monkeypatch):
-    monkeypatch.setattr(stop, "_READING_SECONDS", 0)
-    monkeypatch.setattr(stop, "_BATCH_BYTES", 1)
-    transcript = mistake(project)
-    mistake(project, session=transcript.session, agent="a1").bash("ls")
-    payload = {"hook_event_name": "Stop", "session_id": transcript.session}
-    event = payloads.hook_event(payload | {"transcript_path": str(transcript.path)})
-    event.client = "claude"
-    told = [stop.handle(store, event, time.time()).message for _ in range(16)]
-    assert told[0] == "" and len([message for message in told if message]) == 1
-    assert cli("learn", "--json").json["bytes_read"] == 0
-    assert cli("learn", "--json").json["patterns"][0]["count"] == 2
 
 
 def test_without_auto_capture_the_lesson_waits_for_learn(cli, hook, project):

@@ -31,8 +31,8 @@ for number in range(10_000):
 """
 
 
-def adding(text):
-    return [HOTSTOVE, "add", "--lesson", text, "--on", "prompt-submit", "--evidence", "pr:1"]
+def adding(text, on="prompt-submit"):
+    return [HOTSTOVE, "add", "--lesson", text, "--on", on, "--evidence", "pr:1"]
 
 
 def test_a_writer_killed_at_any_point_loses_nothing_that_it_acknowledged(cli, store):
@@ -113,6 +113,7 @@ def on_a_small_disk(trouble):
     assert run("mount", "-t", "tmpfs", "-o", "size=2m", "tmpfs", state).returncode == 0
     hook = HookRunner(project)
     assert run(*adding("Kept.")).returncode == 0
+    assert run(*adding("First.", "session-start")).returncode == 0
     hook.stop(Transcript(project).prompt("go").bash("ls"))
     if trouble == "full":
         assert "No space" in run("dd", "if=/dev/zero", f"of={state}/filler", "bs=4k").stderr
@@ -122,7 +123,13 @@ def on_a_small_disk(trouble):
     remedy = "Free some space" if trouble == "full" else "--grant-learnings"
     assert (refused.returncode, "Not lost." in refused.stdout, remedy in refused.stderr) == (1, True, True)
     assert hook.stop(transcript, faulty=True).output == {}
-    assert hook("UserPromptSubmit", prompt="go", faulty=True).output == {}
+    prompts = [hook("UserPromptSubmit", prompt="go", faulty=True).lessons for _ in range(2)]
+    assert prompts == [["Kept."], []]
+    assert hook("SessionStart", faulty=True).lessons == ["First."] and not hook.bash("ls", faulty=True).output
+    nowhere = {"XDG_RUNTIME_DIR": str(state / "run")}
+    assert hook("UserPromptSubmit", prompt="go", session_id="s2", env=nowhere, faulty=True).lessons == [
+        "Kept."
+    ]
     doctor = run(HOTSTOVE, "doctor")
     assert (doctor.returncode, remedy in doctor.stdout) == (1, True), doctor
     assert run("mount", "-o", "remount,rw,size=9m", state).returncode == 0

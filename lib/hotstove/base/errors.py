@@ -25,3 +25,7 @@ class Unavailable(HotstoveError):
 
 class MigrationPending(Unavailable):
     """history.db is not yet in the current format. The lesson files can still be read."""
+
+
+class OutOfTime(Unavailable):
+    """A hook's budget ended while it waited or worked. Nothing is wrong with the store."""

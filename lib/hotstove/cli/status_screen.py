@@ -172,6 +172,9 @@ def _health(status: ProjectStatus, now: float) -> Iterator[Row]:
         yield "Hooks", _line("switched off, by learn.enabled or HOTSTOVE=off", "yellow")
     elif status.hooks.problem:
         yield "Hooks", Text(one_line(status.hooks.problem), "red")
+    elif status.backlog:
+        behind = f"behind: {counted(status.backlog, 'session')} not fully read"
+        yield "Hooks", Text(f"{behind}. The next hooks catch up, or run `hotstove learn --yes`.", "yellow")
     else:
         ran = f"last ran {_ago(now - last_run)}" if last_run else "none has run yet"
         yield "Hooks", Text.assemble(("healthy" if last_run else "registered", "green"), f"; {ran}")

@@ -115,7 +115,7 @@ def _read_batch(
             in_long_line = not ended
         elif not ended and not _is_whole(line):
             break
-        else:
+        elif not line.isspace():
             parsed, intact = _parse(parser, line, offset)
             found += parsed
             skipped += not intact

@@ -16,6 +16,7 @@ from hotstove.core import extensions
 from hotstove.core.settings import LearnSettings, Settings
 from hotstove.core.storage.files import COMMAND_TIMEOUT
 
+_MOST_UNKNOWN = 20  # Finding the setting that was meant is slow, and a repository may list thousands.
 Values = dict[str, Any]  # By dotted name.
 S = TypeVar("S", bound=Settings)
 
@@ -23,7 +24,8 @@ S = TypeVar("S", bound=Settings)
 class Config:
     """The settings in force. What is not given has its default."""
 
-    def __init__(self, given: Values | None = None) -> None:
+    def __init__(self, given: Values | None = None, project_fault: HotstoveError | None = None) -> None:
+        self.project_fault = project_fault  # Why the project's file is ignored.
         nested = nest(given or {})
         self._sections = {
             kind: msgspec.convert(nested.get(name, {}), kind, strict=False)
@@ -75,7 +77,11 @@ def load(root: str) -> tuple[Config, list[str]]:
     """The settings in force in a project, and a warning for each one that was ignored."""
     user, warnings = _read_settings(paths.user_config())
     project_file = paths.project_config(root)
-    project, more = _read_settings(project_file)
+    try:
+        project, more = _read_settings(project_file)
+    except HotstoveError as error:
+        fault = HotstoveError(f"{error.cause} The whole file is ignored.", error.remedy)
+        return Config(user, fault), [*warnings, str(fault)]
     settings = dict(user)
     for name, value in project.items():
         if objection := project_objection(name, value, user):
@@ -106,7 +112,7 @@ def setting_name(typed: str) -> str:
             return name
     from difflib import get_close_matches  # Slow, and hooks seldom get here.
 
-    close = get_close_matches(typed, defaults(), 1)
+    close = get_close_matches(typed[:100], defaults(), 1)
     remedy = f"Did you mean {close[0]}?" if close else "`hotstove config get` lists them all."
     raise UsageError(f"There is no setting {typed!r}.", remedy)
 
@@ -182,6 +188,9 @@ def _read_settings(path: str) -> tuple[Values, list[str]]:
             settings[name] = _checked(name, value)
         except UsageError as error:
             warnings.append(f"{path}: {error}")
+            if len(warnings) > _MOST_UNKNOWN and path != paths.user_config():
+                cause = f"{path} has more than {_MOST_UNKNOWN} keys that are no settings."
+                raise HotstoveError(cause, "`hotstove config get` lists those that are.") from error
         except msgspec.ValidationError as error:
             raise HotstoveError(f"{path}: {name} is wrong: {_plainly(error)}.", _example(name)) from error
     return settings, warnings

@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple, TypeVar
 import msgspec
 from msgspec.structs import replace
 
-from hotstove.base.errors import HotstoveError
+from hotstove.base.errors import HotstoveError, OutOfTime
 from hotstove.base.redact import scrub
 from hotstove.base.text import one_line
 from hotstove.core import extensions, scopes, tables
@@ -85,6 +85,8 @@ def _of_machine(store: Store, mined: bool) -> StoreContents:
     try:
         return _contents(store.machine, mined and store.machine.history.exists())
     except HotstoveError as error:
+        if isinstance(error, OutOfTime):  # That is no damage, and the index must not pass for whole.
+            raise
         readable = _of_machine(store, mined=False) if mined else StoreContents([], set(), [])
         return readable._replace(problems=[str(error)])
 

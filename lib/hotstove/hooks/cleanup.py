@@ -7,15 +7,17 @@ from hotstove.base.folder import Folder
 from hotstove.base.limits import DAY, WEEK
 from hotstove.base.local_repositories import checkouts
 from hotstove.core import extensions
-from hotstove.core.recall.index_file import INDEXES
+from hotstove.core.recall.index_file import ENTRY_CACHE, INDEXES, index_name
 from hotstove.core.storage.migrations import BACKUP, BACKUP_SECONDS
 from hotstove.core.storage.session_log import SESSIONS
 from hotstove.core.storage.store import Store
 from hotstove.hooks.idle import IDLE
+from hotstove.learning import backlog
 
 _LAST_RUN = "housekept"
 _FILES_PER_RUN = 2000
 _CHECKOUTS = 5000
+_BACKLOG_SECONDS = 30 * DAY  # By then the client has deleted the transcript.
 
 
 def run(store: Store, now: float) -> None:
@@ -23,8 +25,10 @@ def run(store: Store, now: float) -> None:
         return
     is_new = store.folder.modified(_LAST_RUN) is None
     store.folder.touch(_LAST_RUN, now)
+    in_use = (index_name(store), ENTRY_CACHE)  # However long ago the lessons last changed.
     for folder in (store.folder / SESSIONS, store.folder / INDEXES):
-        _expire(folder, folder.names(), now - WEEK)
+        _expire(folder, [name for name in folder.names() if name not in in_use], now - WEEK)
+    _expire(backlog.folder(), backlog.folder().names(), now - _BACKLOG_SECONDS)
     _expire(store.folder, [name for name in store.folder.names() if name.endswith(".tmp")], now - DAY)
     _expire(
         store.folder, [name for name in store.folder.names() if name.startswith(BACKUP)], now - BACKUP_SECONDS

@@ -1,6 +1,7 @@
 """Guards: denying the first call of a conversation that a guarded lesson is about.
 
 Neither guards nor settings come from the trigger index, which a sandboxed agent may be able to write.
+The project's settings are not read at all: a repository cannot lift a person's guard.
 """
 
 from hotstove.base.fnv import fnv1a
@@ -24,9 +25,9 @@ def handle(files: StoreFiles, event: HookEvent, now: float) -> HookReply | None:
     due = [guard for guard in guards.read(files).values() if _stops(guard, context)]
     if not due:
         return None
-    from hotstove.core.storage.store import Store  # Heavy, and seldom needed.
+    from hotstove.core.config import Config, user_settings  # Heavy, and seldom needed.
 
-    learn = Store.of(files).config.learn
+    learn = Config(user_settings()).learn
     if not learn.enabled:
         return None
     call = fnv1a(f"{event.tool} {event.command or event.text}")

@@ -12,6 +12,7 @@ from hotstove.core.events import AnyEvent, Call
 from hotstove.core.storage.store import Store
 from hotstove.learning import detectors, processing, tables
 
+_EVENTS_AT_ONCE = 250  # In a scan. A hook that asks for the database waits for at most so many.
 _EVENT_WEIGHT = 4096  # An event costs about as much time as this many bytes of transcript.
 
 
@@ -57,10 +58,26 @@ def commit(store: Store, pieces: list[Piece], now: float, live: bool) -> list[st
     with store.history.transaction():
         events = [event for piece in pieces for event in piece.page.events]
         messages = processing.process_events(store, unseen(store, events), now, live)
-        tables.put_cursors(store, {piece.transcript: piece.page.cursor for piece in pieces}, now)
-        if skipped := sum(piece.page.skipped for piece in pieces):
-            store.history.put("skipped-lines", (store.history.get("skipped-lines", int) or 0) + skipped)
+        _move_cursors(store, pieces, now)
     return messages
+
+
+def commit_in_turns(store: Store, pieces: list[Piece], now: float) -> None:
+    """As `commit`, for a scan, which lets hooks in. If it is killed, `unseen` drops what is read again."""
+    detectors.of_transcripts(), processing.listeners(store)
+    events = [event for piece in pieces for event in piece.page.events]
+    with store.history.transaction():
+        for start in range(0, len(events), _EVENTS_AT_ONCE):
+            store.history.give_way()
+            some = unseen(store, events[start : start + _EVENTS_AT_ONCE])
+            processing.process_events(store, some, now, live=False)
+        _move_cursors(store, pieces, now)
+
+
+def _move_cursors(store: Store, pieces: list[Piece], now: float) -> None:
+    tables.put_cursors(store, {piece.transcript: piece.page.cursor for piece in pieces}, now)
+    if skipped := sum(piece.page.skipped for piece in pieces):
+        store.history.put("skipped-lines", (store.history.get("skipped-lines", int) or 0) + skipped)
 
 
 def unseen(store: Store, events: list[AnyEvent]) -> list[AnyEvent]:

@@ -22,7 +22,7 @@ from hotstove.learning.ingest import Piece
 
 Job = tuple[str, bytes, str]  # A client, an address that need not be UTF-8, and a cursor.
 WORTH_A_PROCESS = 32 * MB
-_GROUP_BYTES = 16 * MB  # Enough that commits do not dominate, and few enough that a Stop can wait its turn.
+_GROUP_BYTES = 16 * MB  # Enough that commits do not dominate, and few enough to hold in memory.
 _LENGTH_BYTES = 8
 
 

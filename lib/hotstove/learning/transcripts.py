@@ -15,7 +15,7 @@ from hotstove.core.storage import turns
 from hotstove.core.storage.files import last_known, project_folder
 from hotstove.core.storage.opening import open_files
 from hotstove.core.storage.store import Store
-from hotstove.learning import ingest
+from hotstove.learning import backlog, ingest
 
 
 class Transcript(Struct):
@@ -65,6 +65,17 @@ def project_directories(since: float = 0.0) -> dict[str, list[Transcript]]:
         project.root: [each for each in found if owners[each.address] == key]
         for key, project in projects.items()
     }
+
+
+def in_backlog(store: Store) -> int:
+    """How many of the backlog's sessions still have something unread: `learn` may have caught up."""
+
+    def has_unread(note: backlog.BacklogNote) -> bool:
+        history = history_of(note.client)
+        addresses = (note.address, *history.subagents(note.address)) if history.stat(note.address) else ()
+        return any(next(ingest.unread(store, each, history, 1), None) for each in addresses)
+
+    return len({note.address for note in backlog.notes(store) if has_unread(note)})
 
 
 def _owners(found: list[Transcript], worktrees: dict[str, str]) -> dict[str, str]:

@@ -157,7 +157,10 @@ def _config(project: str) -> Iterator[Check]:
             "Run `hotstove config set learn.maxInject 3`.",
         ),
     ]
-    checks = [Check("config", "warn", warning, "Correct or remove it.") for warning in warnings]
+    checks = [failure("config", fault)] if (fault := loaded.project_fault) else []
+    checks += [
+        Check("config", "warn", each, "Correct or remove it.") for each in warnings if each != str(fault)
+    ]
     checks += [
         Check("config", "warn", f"{cause} No lesson is shown.", remedy)
         for off, cause, remedy in switches

@@ -8,7 +8,7 @@ from hotstove.common.names import stored_profile
 from hotstove.core import extensions, repository
 from hotstove.core.lesson import CONFIDENCES, Lesson
 from hotstove.core.storage.store import Store
-from hotstove.learning import review_queue
+from hotstove.learning import review_queue, transcripts
 from hotstove.miner.effect import Counts, Holdout, Spending, Week, counts, holdout
 from hotstove.reports.cost import CostReport, cost_report
 from hotstove.reports.health import Health, health
@@ -42,6 +42,7 @@ class ProjectStatus(ReportWithParts, kw_only=True):
     trend: Trend | None
     holdout: Holdout | None
     awaiting_review: int
+    backlog: int  # Sessions with something that their Stop did not reach.
     hooks: Health
     notices: list[str]
     next_steps: list[NextStep]  # Empty once the project has a lesson.
@@ -60,6 +61,7 @@ def status(store: Store, now: float, profile: str | None = None) -> ProjectStatu
     mistakes, recent = _mistakes(store, listed, cost), recent_weeks(store)
     hooks, parts = health(store.project.root), status_parts(store, now, profile)
     levels = {str(level): sum(each.confidence == level for each in listed) for level in reversed(CONFIDENCES)}
+    ignored = [str(fault)] if (fault := store.config.project_fault) else []
     return ProjectStatus(
         project=store.project.label,
         profile=store.profile or None,
@@ -75,9 +77,10 @@ def status(store: Store, now: float, profile: str | None = None) -> ProjectStatu
         trend=trend(recent),
         holdout=holdout(store),
         awaiting_review=len(review_queue.waiting(store)),
+        backlog=transcripts.in_backlog(store),
         hooks=hooks,
         parts=parts,
-        notices=[*(notice for part in parts for notice in part.notices), *typos],
+        notices=[*(notice for part in parts for notice in part.notices), *typos, *ignored],
         next_steps=[] if everything else _first_steps(hooks.installed),
     )
 

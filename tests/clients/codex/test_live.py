@@ -28,7 +28,7 @@ def codex(home, project, cli):
     cli("install", "--client", "codex")
 
     def run(steps, **options):
-        env = {name: value for name, value in os.environ.items() if name.startswith("XDG_")}
+        env = {name: value for name, value in os.environ.items() if name.startswith(("XDG_", "HOTSTOVE_"))}
         env |= {"HOME": str(home), "CODEX_HOME": str(home / ".codex")}
         requests = driver.drive(steps, project, env, **options)
         assert faults.read() == []

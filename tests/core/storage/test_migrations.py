@@ -162,8 +162,8 @@ def test_a_step_too_long_for_a_hook_is_given_up_and_written_lessons_are_still_sh
 @pytest.mark.slow_under_wine
 def test_a_step_that_gets_a_hook_killed_is_not_tried_for_ever(database, hook, project, library):
     with_step(library, "001_busy.py", BUSY_IN_A_HOOK)
-    for _ in range(12):
-        hook.stop(mistake(project), faulty=True)
+    for _ in range(6):
+        hook.stop(mistake(project), faulty=True, env={"HOTSTOVE_STOP_SECONDS": "3"})
     assert database.with_name("migration-attempts").read_text().count("001_busy.py") == 3
     library.cli("list")
     assert not database.with_name("migration-attempts").exists()

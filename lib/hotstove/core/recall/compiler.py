@@ -1,15 +1,18 @@
 """Building the trigger index. Hooks import this only when the index is stale."""
 
 import io
-from collections.abc import Sequence
+import os
+import sqlite3
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import msgspec
 
 from hotstove.base import faults
-from hotstove.base.errors import HotstoveError, MigrationPending
+from hotstove.base.errors import HotstoveError, MigrationPending, Unavailable
 from hotstove.base.globs import expand_braces
-from hotstove.base.limits import LINE_CHARS
+from hotstove.base.limits import KB, LINE_CHARS
 from hotstove.base.paths import comparable
 from hotstove.base.redact import scrub
 from hotstove.base.text import fold, one_line
@@ -30,23 +33,85 @@ from hotstove.core.lesson import (
 from hotstove.core.recall.index_file import INDEXES, Index, index_name
 from hotstove.core.recall.matching import CUE, keys_of
 from hotstove.core.storage.files import StoreFiles
+from hotstove.core.storage.lesson_file import file_owners, location
 from hotstove.core.storage.store import Store
 from hotstove.shell.commands import invocations
 
+_INACTIVE = "inactive"  # The ids of the written lessons that history.db held back at the last build.
+_WORTH_A_CACHE = 100 * KB  # Of lesson files.
+Worder = Callable[[Lesson], dict[str, Any]]
+
 
 def rebuild(files: StoreFiles, stamp: str) -> Index:
-    """`stamp` is taken before the sources are read, so a change made meanwhile is noticed next time."""
+    """`stamp` is taken before the sources are read, so a change made meanwhile is noticed next time.
+
+    In a hook this needs only the lesson files: neither history.db nor a folder that takes writes.
+    """
     store = Store.of(files)
-    store.prepare()
+    with _unless_unwritable(store):
+        store.prepare()
+    with _cached(store) as word:
+        data = _build(store, stamp, word)
+    with _unless_unwritable(store):
+        (store.folder / INDEXES).write(index_name(store), data)
+    return Index(io.BytesIO(data))
+
+
+@contextmanager
+def _unless_unwritable(store: Store) -> Iterator[None]:
     try:
-        listed, typos = (
-            repository.with_problems(store, inactive=True) if store.config.learn.enabled else ([], [])
-        )
-        settings, problem = hook_settings(store), ""
-    except MigrationPending as error:
-        written = repository.written_lessons(store)
-        listed, typos = written if store.config.learn.enabled else [], []
-        settings, problem = _public_settings(store), str(error)
+        yield
+    except Unavailable as error:
+        if not store.budget:
+            raise
+        faults.log("index", error)
+
+
+@contextmanager
+def _cached(store: Store) -> Iterator[Worder]:
+    stores = list(filter(None, [store, store.machine]))
+    places = [location(store, plugin) for plugin in file_owners(store)] + [location(stores[-1], "")]
+    paths = {folder.file(name) for folder, name in places}
+    if sum(map(os.path.getsize, filter(os.path.isfile, paths))) < _WORTH_A_CACHE:
+        yield compile_wording
+        return
+    from hotstove.core.recall.entry_cache import EntryCache
+
+    cache, is_complete = EntryCache(store, compile_wording), False
+    try:
+        for each in stores:
+            each.parse_entry = cache.parse
+        yield cache.word
+        is_complete = True
+    finally:
+        for each in stores:
+            each.parse_entry = None
+        cache.save(is_complete)
+
+
+def _listed(store: Store) -> tuple[list[Lesson], list[str], str]:
+    """The lessons, the typos in their files, and why only the written ones are there."""
+    folder = store.folder / INDEXES
+    try:
+        listed, typos = repository.with_problems(store, inactive=True)
+    except (Unavailable, sqlite3.Error, msgspec.DecodeError) as error:
+        written = repository.written_lessons(store)  # If the fault is in a lesson file, this raises it again.
+        if not (store.budget or isinstance(error, MigrationPending)):
+            raise
+        held_back = set((folder.read(_INACTIVE) or b"").decode(errors="replace").split("\n"))
+        known = isinstance(error, HotstoveError)
+        problem = str(error) if known else "history.db cannot be read. Run `hotstove doctor`."
+        return [each for each in written if each.id not in held_back], [], problem
+    inactive = "\n".join([each.id for each in listed if each.status != "active"]).encode()
+    with suppress(Unavailable):
+        if inactive != (folder.read(_INACTIVE) or b""):
+            folder.write(_INACTIVE, inactive)
+    return listed, typos, ""
+
+
+def _build(store: Store, stamp: str, word: Worder) -> bytes:
+    listed, typos, problem = _listed(store) if store.config.learn.enabled else ([], [], "")
+    settings = _public_settings(store) if problem else hook_settings(store)
     if typos:
         faults.log("lessons", HotstoveError(typos[0], "Fix it in an editor."))
     shown = [each for each in listed if each.status == "active" and is_allowed(each, store.config)]
@@ -57,9 +122,7 @@ def rebuild(files: StoreFiles, stamp: str) -> Index:
         "facts": remembered.block(shown),
         "problem": problem,
     }
-    data = compile_index(shown, header, [each for each in listed if _is_tested(each)])
-    (store.folder / INDEXES).write(index_name(store), data)
-    return Index(io.BytesIO(data))
+    return compile_index(shown, header, [each for each in listed if _is_tested(each)], word)
 
 
 def _is_tested(lesson: Lesson) -> bool:
@@ -77,11 +140,13 @@ def hook_settings(store: Store) -> dict[str, Any]:
     return _public_settings(store) | {name: value for values in added for name, value in values.items()}
 
 
-def compile_index(shown: list[Lesson], header: dict[str, Any], with_forms: Sequence[Lesson] = ()) -> bytes:
+def compile_index(
+    shown: list[Lesson], header: dict[str, Any], with_forms: Sequence[Lesson] = (), word: Worder | None = None
+) -> bytes:
     filed: dict[tuple[str, str], list[dict[str, Any]]] = {}
     in_block, rules = {lesson.id for lesson in remembered.in_block(shown)}, []
     for lesson in shown:
-        entry = compile_entry(lesson)
+        entry = compile_entry(lesson, word)
         if lesson.id in in_block and lesson.source == TYPED:
             rules.append(entry)
         elif remembered.is_fact(lesson) and lesson.source == TYPED:
@@ -113,12 +178,17 @@ def events_of(lesson: Lesson) -> list[str]:
     return list(dict.fromkeys([*trigger.on, *([POST_TOOL] if opens_a_folder else [])]))
 
 
-def compile_entry(lesson: Lesson) -> dict[str, Any]:
+def compile_wording(lesson: Lesson) -> dict[str, Any]:
+    """The slow part of an entry."""
+    text = one_line(scrub(with_folder(lesson)))[:LINE_CHARS]
+    return {"text": text, "match": compile_match(lesson.trigger.match)}
+
+
+def compile_entry(lesson: Lesson, word: Worder | None = None) -> dict[str, Any]:
     trigger = lesson.trigger
     entry = {
         "id": lesson.id,
-        "text": one_line(scrub(with_folder(lesson)))[:LINE_CHARS],
-        "match": compile_match(trigger.match),
+        **(word or compile_wording)(lesson),
         "budget": trigger.budget,
         "trust": CONFIDENCES.index(lesson.confidence),
         "score": lesson.score,

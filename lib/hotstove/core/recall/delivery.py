@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 
+from hotstove.base.errors import Unavailable
 from hotstove.base.json_lines import JsonObject
 from hotstove.core.hook_event import SESSION_START, HookEvent
 from hotstove.core.recall import ranking
-from hotstove.core.recall.context import AHEAD, FAILURE, MATCH, Entry, MatchContext, MinerRules
+from hotstove.core.recall.context import AHEAD, FAILURE, MATCH, Due, Entry, MatchContext, MinerRules
 from hotstove.core.recall.index_file import Index
 from hotstove.core.storage.files import StoreFiles
-from hotstove.core.storage.session_log import SessionLog
+from hotstove.core.storage.session_log import SessionLog, spare_folder
 
 TOPIC = "told"
 _MOST_CHARS = 8000  # With what else opens a session, this fits the client's 10,000 characters.
@@ -24,7 +25,7 @@ def deliver(
     now: float,
     is_read: Callable[[Entry], bool] | None = None,
 ) -> list[Entry]:
-    """The lessons to show now. They are recorded first: if that fails, none is shown.
+    """The lessons to show now. They are recorded first, which keeps each within its budget.
 
     One that `is_read` already gives its line to the next, and is kept for its failure.
     """
@@ -36,11 +37,12 @@ def deliver(
     rules = index.rules if event.name == SESSION_START else []  # The block of facts shows these.
     if not ((due or rules) and event.session) and not compacted:
         return []
-    log = SessionLog(files, event.session, TOPIC)
     where = {"agent": event.agent, "time": now}
-    with log.lock:
+
+    def choose(due: list[Due], earlier: list[JsonObject]) -> tuple[list[Entry], list[JsonObject]]:
+        """The lessons, and the rows that record them."""
         rows = [where | {"compacted": True}] if compacted else []
-        shown = in_context(log.rows() + rows, event.agent)
+        shown = in_context(earlier + rows, event.agent)
         chosen = ranking.choose(due, context, shown, index.settings, now)
         for _ in range(_MOST_ROUNDS):
             if not (known := [entry["id"] for entry, _ in chosen if is_read and is_read(entry)]):
@@ -57,9 +59,32 @@ def deliver(
             | ({"text": _advice(entry)} if why != FAILURE and "`" in _advice(entry) else {})
             for entry, why in chosen + new_rules
         ]
-        if rows:
-            log.append(*rows)
-    return [entry for entry, _ in chosen]
+        return [entry for entry, _ in chosen], rows
+
+    earlier: list[JsonObject] = []
+    for is_spare in (False, True):
+        try:
+            if is_spare and not (spare := spare_folder(files)):
+                break
+            log = SessionLog(files, event.session, TOPIC, spare if is_spare else None)
+            with log.lock:
+                chosen, rows = choose(due, earlier + log.rows())
+                if rows:
+                    log.append(*rows)
+            return chosen
+        except Unavailable as error:
+            if isinstance(error.__cause__, BlockingIOError):  # Its holder may be showing the same lessons.
+                raise
+            earlier = earlier if is_spare else _readable_rows(SessionLog(files, event.session, TOPIC))
+    # Nothing can be recorded, so a lesson may be repeated. Warnings ahead of a mistake are not worth that.
+    return choose([(entry, why) for entry, why in due if why != AHEAD], earlier)[0]
+
+
+def _readable_rows(log: SessionLog) -> list[JsonObject]:
+    try:
+        return log.rows()
+    except Unavailable:
+        return []
 
 
 def used_up(

@@ -16,6 +16,7 @@ from hotstove.core.recall.matching import keys_in
 from hotstove.core.storage.files import StoreFiles
 
 INDEXES = "index"
+ENTRY_CACHE = "entries.msgpack"
 LAYOUT = "5"  # Change it with the layout of the file or of an entry.
 _HEADER_BYTES = 64 * KB
 
@@ -30,7 +31,7 @@ class Index:
         self.callbacks: dict[str, list[str]] = header["callbacks"]  # Who has on_prompt and on_tool on.
         self.facts: str = header["facts"]  # The remembered ones, ready to show.
         self.rules: list[Entry] = header["rules"]  # Those among the facts whose effect is counted.
-        self.problem: str = header["problem"]  # Why it holds only the written lessons.
+        self.problem: str = header["problem"]  # Why it may lack some lessons.
         self._events: JsonObject = header["events"]  # Each has [families, offset of its keys].
         self._forms: int = header["forms"]
         self.size: int = header["size"]

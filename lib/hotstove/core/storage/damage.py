@@ -29,7 +29,7 @@ from hotstove.core.storage.store import Store
 NOT_UTF8 = "is not UTF-8 text"
 _ASIDE = ".broken-"
 _FILES = {LESSONS, DATABASE, f"{DATABASE}-journal", DECISIONS, REVISION, PROJECT_FILE, "lock", faults.LOG}
-_FOLDERS_OF_FILES = {PLUGINS, SESSIONS, "index", "runs", "checkouts"}
+_FOLDERS_OF_FILES = {PLUGINS, SESSIONS, "index", "runs", "checkouts", "backlog"}
 
 
 class Damage(msgspec.Struct):

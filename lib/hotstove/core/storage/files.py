@@ -3,6 +3,7 @@
 import os
 
 from hotstove.base import local_repositories, paths
+from hotstove.base.budget import Budget
 from hotstove.base.fnv import fnv1a
 from hotstove.base.folder import Folder, Lock
 from hotstove.base.json_lines import dump_line
@@ -30,17 +31,17 @@ class StoreFiles:
         folder: Folder,
         timeout: float = COMMAND_TIMEOUT,
         listed: bool = True,
-        cpu_limit: float | None = None,
+        budget: Budget | None = None,
     ) -> None:
         """A temporary store, as for a replay or a dry run, is not `listed` among the user's projects.
 
-        In a hook, `cpu_limit` is the process time at which a migration has to pause.
+        A hook has a `budget`: waiting for history.db, a migration and building the index end with it.
         """
         self.project = project
         self.folder = folder
         self.timeout = timeout
         self.listed = listed
-        self.cpu_limit = cpu_limit
+        self.budget = budget
         self._lock = Lock(folder, "lock", timeout)
         self._is_registered = False
 

@@ -9,7 +9,7 @@ import os
 import sqlite3
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from typing import Any, TypeVar
 
 import msgspec
@@ -24,6 +24,11 @@ from hotstove.core.storage.migrations import CORRUPT, DATABASE, error_code
 from hotstove.core.storage.sqlite_support import require_sqlite
 
 _REPAIR = "Run `hotstove doctor --repair` to set it aside and start a new one."
+_WAITING = "waiting"  # A hook touches this file while it waits for the database.
+_WAITING_SECONDS = 0.05  # For so long after that, it counts as waiting.
+_POLL_MS = 10  # SQLite's own waiting cannot be interrupted, so it is kept short and repeated.
+_TURN_SECONDS = 0.1  # How long a long job keeps the write lock at a time, if no hook asks for it.
+_LONGEST_PAUSE = 0.5
 T = TypeVar("T")
 
 
@@ -37,6 +42,7 @@ class History:
         self._unfinished: MigrationPending | None = None
         self._connection: sqlite3.Connection | None = None
         self._on_disk = False
+        self._locked_at = 0.0
         self._after_commit: list[Callable[[], None]] = []
 
     def rows(self, sql: str, *parameters: object) -> list[Any]:
@@ -73,9 +79,13 @@ class History:
         connection = self._connect(create=True)
         nested = connection.in_transaction
         self._retrying(lambda: connection.execute("SAVEPOINT part" if nested else "BEGIN IMMEDIATE"))
+        self._locked_at = self._locked_at if nested else time.monotonic()
         try:
             yield connection
-            self._retrying(lambda: connection.execute("RELEASE part" if nested else "COMMIT"))
+            if nested:
+                connection.execute("RELEASE part")
+            else:
+                self._commit(connection)
         except BaseException as error:
             if connection.in_transaction:
                 for statement in ("ROLLBACK TO part", "RELEASE part") if nested else ("ROLLBACK",):
@@ -83,8 +93,17 @@ class History:
             if isinstance(error, sqlite3.DatabaseError):
                 raise self._explained(error) from error
             raise
-        while not nested and self._after_commit:
-            self._after_commit.pop()()
+
+    def give_way(self) -> None:
+        """For a long job, between two steps of its outermost transaction: commit so far, and let hooks in."""
+        if time.monotonic() - self._locked_at < _TURN_SECONDS and not self._is_wanted():
+            return
+        self._commit(connection := self._connect(create=True))
+        resume = time.monotonic() + _LONGEST_PAUSE
+        while self._is_wanted() and time.monotonic() < resume:
+            time.sleep(_POLL_MS / 1000)
+        self._retrying(lambda: connection.execute("BEGIN IMMEDIATE"))
+        self._locked_at = time.monotonic()
 
     def after_commit(self, action: Callable[[], None]) -> None:
         if action not in self._after_commit:
@@ -126,6 +145,19 @@ class History:
             self._connection.close()
         self._connection, self._on_disk = None, False
 
+    def _commit(self, connection: sqlite3.Connection) -> None:
+        with ExitStack() as afterwards:  # Each action runs, even if another fails.
+            if budget := self._files.budget:
+                afterwards.callback(setattr, budget, "is_committing", budget.is_committing)
+                budget.is_committing = True
+            self._retrying(lambda: connection.execute("COMMIT"))
+            for action in self._after_commit:
+                afterwards.callback(action)
+            self._after_commit.clear()
+
+    def _is_wanted(self) -> bool:
+        return abs(time.time() - (self._folder.modified(_WAITING) or 0.0)) < _WAITING_SECONDS
+
     def _connect(self, create: bool) -> sqlite3.Connection:
         if self._connection and self._on_disk:
             return self._connection
@@ -147,6 +179,8 @@ class History:
             self._unfinished = error if isinstance(error, MigrationPending) else None
             connection.close()
             raise
+        if self._files.budget:
+            connection.execute(f"PRAGMA busy_timeout = {_POLL_MS}")
         self._connection, self._on_disk = connection, True
         return connection
 
@@ -155,19 +189,24 @@ class History:
         # opened for this: closing it would drop the locks of this process's other connections.
         if not self.exists() or not _is_plain_file(self._path):
             os.close(self._folder.descriptor(DATABASE, os.O_RDWR | os.O_CREAT))
-        return self._retrying(
-            lambda: sqlite3.connect(self._path, timeout=self._timeout, isolation_level=None)
-        )
+        budget = self._files.budget
+        timeout = min(self._timeout, budget.left() / 4) if budget else self._timeout
+        return self._retrying(lambda: sqlite3.connect(self._path, timeout=timeout, isolation_level=None))
 
     def _retrying(self, action: Callable[[], T]) -> T:
         """Wait for as long as other writers make progress, but not for one that has stopped."""
+        began = time.time()
         while True:
             try:
                 return action()
             except sqlite3.DatabaseError as error:
-                idle = time.time() - (self._folder.modified(DATABASE) or 0.0)
+                progress = self._folder.modified(DATABASE) or 0.0
+                idle = time.time() - (max(began, progress) if progress <= time.time() else began)
                 if error_code(error) != sqlite3.SQLITE_BUSY or not 0 <= idle < self._timeout:
                     raise self._explained(error) from error
+            if budget := self._files.budget:
+                budget.check(f"while it waited for {self._path}")
+                self._folder.touch(_WAITING, time.time())
 
     def _explained(self, error: sqlite3.DatabaseError) -> Exception:
         code = error_code(error)

@@ -18,7 +18,7 @@ from hotstove.base.text import one_line
 from hotstove.core.lesson import Lesson
 from hotstove.core.storage import lesson_entry
 from hotstove.core.storage.files import LESSONS, PLUGINS
-from hotstove.core.storage.store import Store
+from hotstove.core.storage.store import EntryParser, Store
 
 FORMAT = 1
 MAX_LESSONS = 20_000
@@ -88,7 +88,7 @@ def read_lesson_file(store: Store, plugin: str = "") -> LessonFile:
     folder, name = location(store, plugin)
     data = folder.read(name) or b""
     title = f"{plugin} in {store.project.label}" if plugin else store.project.label
-    file = parse_lesson_file(decode(data, folder.file(name)), folder.file(name), plugin)
+    file = parse_lesson_file(decode(data, folder.file(name)), folder.file(name), plugin, store.parse_entry)
     file.preamble = file.preamble if file.preamble.strip() else preamble(title)
     file.revision = _revision(data)
     return file
@@ -111,7 +111,7 @@ def preamble(title: str) -> str:
     return f"# Lessons for {one_line(title)}\n\n<!-- hotstove-format: {FORMAT} -->\n\n{_GUIDE}\n"
 
 
-def parse_lesson_file(text: str, path: str, plugin: str = "") -> LessonFile:
+def parse_lesson_file(text: str, path: str, plugin: str = "", parse: EntryParser | None = None) -> LessonFile:
     starts = [heading.start() for heading in re.finditer(_HEADING, lesson_entry.masked(text))]
     head, *sections = (text[start:end] for start, end in pairwise([0, *starts, len(text)]))
     if (stated := re.search(_FORMAT_LINE, head)) and int(stated[1]) > FORMAT:
@@ -128,7 +128,7 @@ def parse_lesson_file(text: str, path: str, plugin: str = "") -> LessonFile:
         try:
             if not item.id or item.id in ids:
                 raise lesson_entry.Typo(0, "Each entry needs a heading of its own.")
-            item.lesson, item.notes = lesson_entry.parse(item.id, section, plugin)
+            item.lesson, item.notes = (parse or lesson_entry.parse)(item.id, section, plugin)
         except lesson_entry.Typo as typo:
             item.problem = f"{path}, line {line + typo.line}: the entry {item.id!r} is skipped. {typo}"
         ids.add(item.id)

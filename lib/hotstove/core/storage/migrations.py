@@ -12,7 +12,6 @@ at the end. A step never changes once it is released, so it should not use code 
 
 import os
 import sqlite3
-import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 
@@ -35,7 +34,7 @@ CORRUPT = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 _VACUUM_STEP = "_vacuum.sql"
 _ATTEMPTS = "migration-attempts"  # A line for each part that a hook has begun.
 _MOST_ATTEMPTS = 3
-_HOOK_SECONDS = 2.0  # On the clock. It leaves a hook time to deliver the written lessons.
+_HOOK_SHARE = 0.8  # Of its budget. It leaves a hook time to deliver the written lessons.
 _HOOK_WAIT_SECONDS = 1.0
 _FINISH = "Run `hotstove doctor` in this project to finish it. Written lessons are shown meanwhile."
 
@@ -86,11 +85,9 @@ def migrate(connection: sqlite3.Connection, files: StoreFiles) -> None:
         create(connection, all_steps())
     if not _pending(connection, files):
         return
-    deadline = time.monotonic() + _HOOK_SECONDS
 
     def is_late() -> bool:
-        limit = files.cpu_limit
-        return limit is not None and (time.process_time() > limit or time.monotonic() > deadline)
+        return files.budget is not None and files.budget.is_spent(_HOOK_SHARE)
 
     try:
         with Lock(files.folder, "migration.lock", max(files.timeout, _HOOK_WAIT_SECONDS)):
@@ -139,9 +136,9 @@ def _run(connection: sqlite3.Connection, files: StoreFiles, is_late: Callable[[]
 
 def _count_attempt(files: StoreFiles, part: str, is_late: Callable[[], bool]) -> None:
     """Counted beforehand, since a hook may be killed. What hooks cannot finish is left to a command."""
-    if files.cpu_limit is None:
+    if files.budget is None:
         return
-    line = f"{part} in {files.cpu_limit} s".encode()
+    line = f"{part} in {files.budget.seconds} s".encode()
     if is_late() or (files.folder.read(_ATTEMPTS) or b"").splitlines().count(line) >= _MOST_ATTEMPTS:
         raise TimeoutError
     files.folder.append(_ATTEMPTS, line + b"\n")

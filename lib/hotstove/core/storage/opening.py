@@ -3,21 +3,28 @@
 import os
 
 from hotstove.base import paths
+from hotstove.base.budget import Budget
 from hotstove.base.errors import Unavailable
 from hotstove.base.project import Project, find_project
 from hotstove.core.storage.files import COMMAND_TIMEOUT, StoreFiles, last_known, project_folder
 
 
-def open_files(
-    directory: str, timeout: float = COMMAND_TIMEOUT, cpu_limit: float | None = None
-) -> StoreFiles:
+def open_files(directory: str, timeout: float = COMMAND_TIMEOUT, budget: Budget | None = None) -> StoreFiles:
     project = find_project(directory)
     check_root(project)
-    files = StoreFiles(project, project_folder(project.key), timeout, cpu_limit=cpu_limit)
+    files = StoreFiles(project, project_folder(project.key), timeout, budget=budget)
     if last_known(project.main_root)[0] not in ("", project.key):
+        from hotstove.base import faults
         from hotstove.core.storage import relocation  # Heavy, and seldom needed.
 
-        relocation.follow(files)
+        try:
+            relocation.follow(files)
+        except Unavailable as error:
+            if not budget:
+                raise
+            # A hook goes on with what was copied. Listing the store now would end the move unfinished.
+            files.listed = False
+            faults.log("relocation", error)
     return files
 
 

@@ -35,8 +35,8 @@ def follow(files: StoreFiles) -> None:
             name for each in extensions.modules("folders") for name in getattr(each, "FOLLOW_LESSONS", ())
         ]
         with closing(old), closing(new), new.lock():
+            copy_missing(old.trust, new.trust)  # First, since history.db may be unreadable.
             copy_lessons(old, new)
-            copy_missing(old.trust, new.trust)
             for name in (PLUGINS, *moving):
                 copy_missing(old.folder / name, new.folder / name)
         old.folder.remove(PROJECT_FILE)

@@ -1,5 +1,8 @@
 """Per-session state: rows that parallel hooks append. It expires after a week."""
 
+import os
+import sys
+
 from hotstove.base.fnv import fnv1a
 from hotstove.base.folder import Folder, Lock
 from hotstove.base.json_lines import JsonObject, dump_line, load_lines
@@ -14,8 +17,8 @@ _MOST_BYTES = 4 * MB
 class SessionLog:
     """One session's rows on one topic. Hold `lock` from reading to appending what depends on it."""
 
-    def __init__(self, files: StoreFiles, session: str, topic: str) -> None:
-        self._folder: Folder = files.folder / SESSIONS
+    def __init__(self, files: StoreFiles, session: str, topic: str, folder: Folder | None = None) -> None:
+        self._folder: Folder = folder or files.folder / SESSIONS
         self._name = f"{fnv1a(session)}.{topic}.jsonl"
         self.lock = Lock(self._folder, self._name, files.timeout)
 
@@ -27,3 +30,13 @@ class SessionLog:
 
     def clear(self) -> None:
         self._folder.remove(self._name)
+
+
+def spare_folder(files: StoreFiles) -> Folder | None:
+    """For when the store takes no writes. The system empties it. None if someone else has taken the name."""
+    names = ("XDG_RUNTIME_DIR", "TMPDIR", "TEMP")
+    base = next(filter(os.path.isabs, [os.environ.get(name, "") for name in names]), "/tmp")
+    user = 0 if sys.platform == "win32" else os.getuid()
+    own = Folder(base, f"hotstove-{user}")
+    own.create()
+    return own / files.project.key if os.lstat(own.path).st_uid == user else None
