@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from starlette.testclient import TestClient
 
 from hotstove.features.web.app import create_app
-from tests.features.web.running import CHROMIUM, browsing, serving
+from tests.features.web.running import CHROMIUM, FIREFOX, browsing, serving
 
 expect.set_options(timeout=20_000)
 
@@ -20,7 +20,7 @@ def web(project):
 
 @pytest.fixture(scope="module")
 def browser(tmp_path_factory):
-    if not CHROMIUM:
+    if not (CHROMIUM or FIREFOX):
         give_up = pytest.fail if os.environ.get("CI", "").lower() == "true" else pytest.skip
         give_up("The browser tests need `chromium` on PATH.")
     with browsing(tmp_path_factory.mktemp("browser")) as launched:

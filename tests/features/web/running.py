@@ -12,6 +12,7 @@ from playwright.sync_api import sync_playwright
 from tests.support import HOTSTOVE
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+FIREFOX = os.environ.get("HOTSTOVE_TEST_FIREFOX")  # The path of one, to use in place of Chromium.
 
 
 @contextmanager
@@ -37,9 +38,13 @@ def serving(directory, *options, port=0):
 
 @contextmanager
 def browsing(home):
+    env = {"HOME": str(home), "PATH": os.environ["PATH"]}
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(
-            executable_path=CHROMIUM,
-            args=["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
-            env={"HOME": str(home), "PATH": os.environ["PATH"]},
-        )
+        if FIREFOX:  # This channel drives an ordinary build, through WebDriver BiDi.
+            offline = {"network.dns.disabled": True, "network.proxy.type": 0}
+            yield playwright.firefox.launch(
+                channel="moz-firefox", executable_path=FIREFOX, firefox_user_prefs=offline, env=env
+            )
+        else:
+            offline = ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+            yield playwright.chromium.launch(executable_path=CHROMIUM, args=offline, env=env)

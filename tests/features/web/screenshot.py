@@ -26,6 +26,6 @@ if __name__ == "__main__":
         (home / ".claude" / "settings.json").write_text(template.read_text())
         story.play(open_store(str(project)), time.time())
         with serving(project) as address, browsing(home) as browser:
-            page = browser.new_page(viewport={"width": 1100, "height": 1100})
+            page = browser.new_page(viewport={"width": 1100, "height": 1056})
             page.goto(address)
             page.screenshot(path=TARGET)

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from hotstove.core import guards
-from tests.support import mistake
+from tests.support import Transcript, mistake
 
 TOKEN = {"X-Hotstove-Token": "this-run"}
 TRIGGER = {"on": ["prompt-submit"], "terms": "deploy"}
@@ -29,14 +29,11 @@ def undo(web):
 
 
 @pytest.mark.parametrize("origin", ["written", "machine", "mined", "mined for the machine"])
-def test_an_undo_leaves_every_project_as_it_was(act, undo, cli, add, hook, project, enter, origin):
+def test_an_undo_leaves_every_project_as_it_was(act, undo, cli, add, project, enter, origin):
     (project / "web").mkdir()
     if origin == "mined":
-        session = mistake(project)
-        session.path.write_text("")
-        hook.stop(
-            session.bash("make test", "make: *** No rule to make target 'test'.", 2).bash("make check", "ok")
-        )
+        session = Transcript(project).bash("make test", "make: *** No rule to make target 'test'.", 2)
+        session.bash("make check", "ok"), cli("learn", "--yes")
     elif origin == "mined for the machine":
         for root in (enter("blog"), enter("shop")):
             mistake(root), enter(root.name), cli("learn", "--yes")

@@ -2,10 +2,12 @@
 
 import time
 
+import pytest
 from playwright.sync_api import expect
 
 from hotstove.core.storage.projects import open_store
 from tests.features.web import story
+from tests.features.web.running import FIREFOX
 from tests.features.web.using import card, lessons, press
 from tests.support import git
 
@@ -89,7 +91,8 @@ def test_accept_reword_and_dismiss(page, address, store, cli):
     press(prices, "Accept")  # The wording outlived the other card's change.
     expect(page.get_by_role("link", name="Lessons 2")).to_be_visible()
 
-    wrapping.get_by_role("button", name="Dismiss").dblclick()
+    # Firefox's driver sends a double click as two single ones.
+    wrapping.get_by_role("button", name="Dismiss").click(click_count=1 if FIREFOX else 2)
     assert len(cli("review", "--json").json) == 1
     press(wrapping, "Dismiss for good?")
     expect(page.get_by_text("Nothing is waiting")).to_be_visible()
@@ -169,6 +172,7 @@ def test_stored_text_stays_text(page, address, cli, add):
     assert page.locator("main :is(img, script, b)").count() == 0
 
 
+@pytest.mark.skipif(bool(FIREFOX), reason="Its driver cannot emulate the system's colours.")
 def test_light_and_dark_follow_the_system_until_chosen(page, address):
     def is_dark():
         return (
