@@ -8,6 +8,7 @@ from hotstove.core.finding import Finding, pattern_id
 from hotstove.core.lesson import Match, Trigger
 from hotstove.core.storage.projects import open_store
 from hotstove.learning import review_queue
+from tests.support import Transcript
 
 START = Trigger(on=["session-start"])
 FILE_A, FILE_B = (Trigger(on=["post-tool"], match=Match(paths=[path])) for path in ("/a.py", "/b.py"))
@@ -95,3 +96,13 @@ def test_a_settled_pair_returns_with_its_restored_side(cli, pair):
 def test_an_edited_pair_stays_only_while_it_disagrees(cli, pair, lead, left):
     cli("edit", pair[2], "--lesson", f"{lead} the commits of a feature branch before merging it.")
     assert len(cli("review", "--json").json) == left
+
+
+def test_learn_joins_the_triggers_of_rows_that_it_rewords_alike(project, cli):
+    Transcript(project).edit("a.py", "x", "y").edit("a.py", "y", "x").edit("b.py", "x", "y").edit(
+        "b.py", "y", "x"
+    )
+    rows = cli("learn", "--json").json["patterns"]
+    cli("learn", *[word for row in rows for word in ("--reword", row["id"], "Take care.")])
+    [lesson] = cli("list", "--json").json
+    assert sorted(lesson["trigger"]["match"]["paths"]) == ["/a.py", "/b.py"]

@@ -6,7 +6,8 @@ from msgspec.structs import replace
 
 from hotstove.core import editing, extensions, repository, tables
 from hotstove.core.finding import Pattern
-from hotstove.core.lesson import Lesson, Trigger, lesson_id
+from hotstove.core.joined_triggers import with_both
+from hotstove.core.lesson import Lesson, Trigger, advice_key, lesson_id
 from hotstove.core.similarity import alike, terms
 from hotstove.core.storage import decisions
 from hotstove.core.storage.store import Store
@@ -60,8 +61,7 @@ def accept(store: Store, patterns: list[Pattern], now: float) -> list[Lesson]:
         listed = repository.all_lessons(store, inactive=True)
         known = {lesson.id: lesson for lesson in listed} | by_origin(listed)
         new = [each.id for each in patterns if each.id not in known]
-        added = editing.add_many(store, [proposed[id] for id in new], now)
-        stored = {id: lesson for id, (lesson, _) in zip(new, added, strict=True)}
+        stored = dict(zip(new, _add(store, [proposed[id] for id in new], listed, now), strict=True))
         for pattern in patterns:
             if old := known.get(pattern.id):
                 text, trigger = proposed[pattern.id].text, pattern.trigger or old.trigger
@@ -75,6 +75,21 @@ def accept(store: Store, patterns: list[Pattern], now: float) -> list[Lesson]:
         tables.mark_patterns(store, list(stored), "kept")
         _tell_features(store, list(stored.values()), now)
     return [stored[each.id] for each in patterns]
+
+
+def _add(store: Store, new: list[Lesson], listed: list[Lesson], now: float) -> list[Lesson]:
+    """Those in the same words become one lesson, which has the trigger of each."""
+    by_words = {advice_key(each): each for each in listed if not each.plugin}
+    for lesson in new:
+        same = by_words.get(key := advice_key(lesson))
+        by_words[key] = with_both(same, lesson.trigger, listed) if same else lesson
+    stored = []
+    for given, (lesson, _) in zip(new, editing.add_many(store, new, now), strict=True):
+        joined = by_words[advice_key(given)]
+        wanted = replace(lesson, trigger=joined.trigger, tags=list(dict.fromkeys(lesson.tags + joined.tags)))
+        is_wider = joined is not given and wanted != lesson
+        stored.append(editing.update(store, wanted) if is_wider else lesson)
+    return stored
 
 
 def _tell_features(store: Store, lessons: list[Lesson], now: float) -> None:

@@ -6,8 +6,7 @@ from msgspec.structs import asdict, replace
 from hotstove.base.errors import HotstoveError, UsageError
 from hotstove.core import editing, extensions, guards, repository, tables
 from hotstove.core.finding import SEVERITIES, Pattern
-from hotstove.core.joined_triggers import with_both
-from hotstove.core.lesson import Lesson, Trigger, advice_key
+from hotstove.core.lesson import Lesson, Trigger
 from hotstove.core.lookup import complete_id, ids_beginning
 from hotstove.core.storage import decisions
 from hotstove.core.storage.store import Store
@@ -65,10 +64,7 @@ def _not_waiting(store: Store, id: str) -> NotWaiting:
 def accept(
     store: Store, id: str, now: float, text: str | None = None, trigger: Trigger | None = None
 ) -> Lesson:
-    """Store a finding as a lesson, in other words or on another trigger if those are given.
-
-    If a lesson has those words already, it gains the finding's trigger.
-    """
+    """Store a finding as a lesson, in other words or on another trigger if those are given."""
     with store.lock():  # Of two who decide at once, the second must find it decided.
         item = find(store, id)
         if item.rivals:
@@ -77,18 +73,7 @@ def accept(
                 "Say which one to keep (--keep LESSON), or dismiss it to keep both.",
             )
         chosen = replace(item, lesson=item.lesson if text is None else text, trigger=trigger or item.trigger)
-        joined = None if item.risky else _joined(store, accepting.lesson_of(chosen))
-        stored = accepting.accept(store, [chosen], now)[0]
-        if not joined or joined.id != stored.id:
-            return stored
-        tags = list(dict.fromkeys(stored.tags + joined.tags))
-        return editing.update(store, replace(stored, trigger=joined.trigger, tags=tags))
-
-
-def _joined(store: Store, proposed: Lesson) -> Lesson | None:
-    listed = repository.all_lessons(store, inactive=True)
-    same = (each for each in listed if advice_key(each) == advice_key(proposed) and not each.plugin)
-    return next((with_both(each, proposed.trigger, listed) for each in same), None)
+        return accepting.accept(store, [chosen], now)[0]
 
 
 def settle(store: Store, id: str, winner: str, now: float) -> Lesson:
