@@ -29,6 +29,7 @@ SETTINGS = {
     "friction.brokerPublish": "Whether the broker routes carry the report's entries: `auto` or `off`.",
     "harvest.docsDomain": "A host that drafts may name, besides github.com.",
     "harvest.checks": "Commands that must pass before a harvest opens a pull request.",
+    "serve.private": "Require the token on every route of `serve`, for reading too.",
     "sync.url": "The PostgreSQL database for `sync`.",
     "sync.observations": "Exchange observations as well as lessons.",
 }
