@@ -18,7 +18,7 @@ from hotstove.core.recall import ranking
 from hotstove.core.recall.compiler import compile_match
 from hotstove.core.recall.context import MatchContext
 from hotstove.hooks.tool_filter import rules
-from hotstove.miner.failures import cues_of
+from hotstove.miner.hook_calls import cues_of
 from hotstove.miner.recall import RULES
 from tests.miner.scenarios.clear import CLEAR
 from tests.miner.scenarios.ordinary import ORDINARY

@@ -55,7 +55,15 @@ def test_an_unknown_skill(sessions):
     assert sessions.texts == []
 
 
+def test_an_unknown_skill_gets_the_full_name_that_another_session_used(sessions):
+    sessions.play(Tool("Skill", {"skill": "ops:release"}, "Launching skill: ops:release"))
+    sessions.play(Tool("Skill", {"skill": "release"}, "Unknown skill: release", True), "git status")
+    assert sessions.texts == ["There is no skill named `release` here; use `ops:release`."]
+
+
 def test_files_that_are_too_large(sessions):
+    sessions.play(read("data/eu.csv", TOO_LARGE), read("data/eu.csv", limit=50))
+    assert sessions.texts == []
     sessions.play(read("data/eu.csv", TOO_LARGE), read("data/eu.csv", limit=50))
     assert sessions.texts[0].startswith("`data/eu.csv` is too large to read whole")
     sessions.play(read("data/us.csv", TOO_LARGE), read("data/us.csv", limit=50))

@@ -1,6 +1,5 @@
 """The one error boundary of every hook: exit 0 in bounded time, with one JSON object or nothing."""
 
-import gc
 import json
 import os
 import signal
@@ -35,7 +34,6 @@ _INPUT_SECONDS = 1.0  # A busy client may start several hooks before it writes t
 
 def run(hook: str) -> None:
     """Answer the event on stdin with `handle` from the module of this package named `hook`."""
-    gc.disable()  # The process is over before it could matter.
     # msgspec works without it, and with it imports inspect, ast and dis.
     sys.modules.setdefault("typing_extensions", None)  # type: ignore[arg-type]
     directory, event = "", HookEvent()

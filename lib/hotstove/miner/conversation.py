@@ -10,7 +10,7 @@ from hotstove.base.faults import Isolated
 from hotstove.core.events import Call
 from hotstove.miner.calls import error_patterns as kinds
 from hotstove.miner.calls.attempts import Attempt
-from hotstove.miner.fixes import checks, pairing
+from hotstove.miner.fixes import checks
 from hotstove.miner.fixes.pending import PendingFailure
 from hotstove.miner.fixes.records import Case, Cost
 
@@ -52,12 +52,15 @@ def follow(state: Conversation, attempt: Attempt) -> Iterator[FixedFailure]:
     call = attempt.call
     _note_request(state, call)
     found: list[Case] = []
-    with Isolated("fixes"):
-        found += [case for _, case in pairing.advance(state.failures, attempt)]
+    if state.failures or attempt.failures:
+        from hotstove.miner.fixes import pairing  # Slow to import, and most turns have no failure.
+
+        with Isolated("fixes"):
+            found += [case for _, case in pairing.advance(state.failures, attempt)]
+        with Isolated("failures"):
+            pairing.watch(state.failures, attempt)
     with Isolated("checks"):
         found += [case for _, case in checks.follow(state.lint, attempt)]
-    with Isolated("failures"):
-        pairing.watch(state.failures, attempt)
     # The latest failure is charged first, so that each try of a repeated mistake gets its own part.
     costs = {
         at: _charge(state, found[at]) for at in sorted(range(len(found)), key=lambda at: -found[at].time)

@@ -1,12 +1,11 @@
-"""Whether a call failed, and why. The tool hook imports this."""
+"""Whether a call failed, and why."""
 
 from typing import NamedTuple
 
 from hotstove.core.hook_event import HookEvent
-from hotstove.miner.calls import cues, pitfalls
-from hotstove.miner.calls.actions import OUTSIDE, Action, actions_of, checkout_of, shell_actions
+from hotstove.miner.calls import pitfalls
+from hotstove.miner.calls.actions import Action, shell_actions
 from hotstove.miner.calls.diagnosis import CallResult, find_failures, may_be_a_stale_folder
-from hotstove.miner.calls.forms import fits, marks_of
 
 
 class FailureSummary(NamedTuple):
@@ -36,27 +35,12 @@ def summarise(
     return FailureSummary(" ".join(failure.action.head), phrase, failure.avoidable, not failure.action.acts)
 
 
-def cues_of(event: HookEvent, root: str) -> set[str]:
-    """What a call has just done, and the cause of each of its failures."""
-    root = checkout_of(event.cwd, root)
-    actions = _actions(event, root)
-    found = set(cues.of_call(event.kind, actions, event.paths, root)) | set(cues.of_format_1(actions))
+def causes_of(event: HookEvent, actions: tuple[Action, ...]) -> set[str]:
+    """The cause and the kind of each failure of a call with these steps."""
+    found: set[str] = set()
     result = CallResult(event.command, event.output, event.failed, event.timed_out, event.exit_code)
     for failure in find_failures(lambda: actions, result):
         found.update((failure.cause, failure.kind))
         if may_be_a_stale_folder(failure):
             found.add(pitfalls.STALE_FOLDER.cause)
     return found
-
-
-def has_failing_form(attempts: list[str], event: HookEvent, root: str) -> bool:
-    return any(fits(attempts, marks_of(action)) for action in _actions(event, checkout_of(event.cwd, root)))
-
-
-def folders_of(event: HookEvent, root: str) -> list[str]:
-    steps = [each for each in _actions(event, checkout_of(event.cwd, root)) if not each.moves]
-    return ["" if each.folder == OUTSIDE else each.folder for each in steps]
-
-
-def _actions(event: HookEvent, root: str) -> tuple[Action, ...]:
-    return actions_of(event.tool, event.kind, event.command, event.arguments, event.cwd, root)

@@ -13,7 +13,8 @@ from hotstove.miner.claims.passes import checksums
 from hotstove.miner.claims.ranking import SessionCues
 from hotstove.miner.conversation import Conversation, FixedFailure, follow
 from hotstove.miner.fixes.checks import file_digest
-from hotstove.miner.fixes.records import Case
+from hotstove.miner.fixes.records import Case, Difference
+from hotstove.miner.fixes.redaction import shown
 from hotstove.miner.recall import is_withheld
 from hotstove.miner.roots import Roots
 from hotstove.miner.tables import Occurrence
@@ -33,6 +34,7 @@ def on_events(store: Store, batch: EventBatch, now: float) -> str | None:
     is_new = _note_session(store, batch, attempts, first_batch=stored is None)
     touched = _note_failures(store, attempts)
     _note_edits(store, batch)
+    _note_skills(store, batch, [each.case for each in fixed])
     if fixed := [each for each in fixed if _is_agents_work(store, each.case)]:
         from hotstove.miner.revision import file_case
 
@@ -84,6 +86,18 @@ def _note_edits(store: Store, batch: EventBatch) -> None:
             times.setdefault(checksums([_EDITED + file_digest(path)]), []).append(call.time)
     if times:
         tables.add_passes(store, times)
+
+
+def _note_skills(store: Store, batch: EventBatch, cases: list[Case]) -> None:
+    """An agent that is refused a skill mostly does without it. Another session may have found its name."""
+    for call in batch.calls:
+        name = call.arguments.get("skill", "") if call.kind == "skill" and call.status == "ok" else ""
+        if ":" in name and shown(name) == name:
+            tables.put_prefixed_skill(store, name, call.time)
+    for case in cases:
+        is_open = case.phrase == kinds.UNKNOWN_SKILL.phrase and not case.change.new
+        if is_open and (full_name := tables.full_skill_name(store, case.word)):
+            case.change = Difference("advice", new=(full_name,))
 
 
 def _is_agents_work(store: Store, case: Case) -> bool:

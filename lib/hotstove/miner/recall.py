@@ -24,12 +24,12 @@ class _Rules(MinerRules):
     def cues(self, event: HookEvent, root: str) -> set[str]:
         if event.name == PROMPT_SUBMIT:  # Only lessons of format 1 have these.
             return {"say:" + word.removesuffix("s") for word in words(fold(event.text[:2000]))}
-        from hotstove.miner.failures import cues_of
+        from hotstove.miner.hook_calls import cues_of
 
         return cues_of(event, root)
 
     def folders(self, event: HookEvent, root: str) -> list[str]:
-        from hotstove.miner.failures import folders_of
+        from hotstove.miner.hook_calls import folders_of
 
         return folders_of(event, root)
 
@@ -41,7 +41,7 @@ class _Rules(MinerRules):
         return next(iter(names), "")
 
     def has_failing_form(self, attempts: list[str], event: HookEvent, root: str) -> bool:
-        from hotstove.miner.failures import has_failing_form
+        from hotstove.miner.hook_calls import has_failing_form
 
         return has_failing_form(attempts, event, root)
 

@@ -1,4 +1,4 @@
-"""What a call's payload must hold to give a cue. It follows `failures.cues_of`, and a test compares them."""
+"""What a call's payload must hold to give a cue. A test holds it to `hook_calls.cues_of`."""
 
 import re
 
@@ -16,7 +16,6 @@ from hotstove.core.recall.signs import (
 )
 from hotstove.miner.calls import alarms, cues, pitfalls
 from hotstove.miner.calls import error_patterns as kinds
-from hotstove.miner.calls.output import NO_TESTS_SIGNS
 
 HIDDEN_FAILURE: Clause = [of_phrase(ERROR, each) for each in (*alarms.ALARMS, *alarms.SIGNS)]
 
@@ -27,7 +26,10 @@ _ALSO_WORDED_AS = {
     kinds.WRONG_ARGUMENT: kinds.WRONG_PATH,
     kinds.WRONG_DIRECTORY: kinds.WRONG_PATH,
 }
-_WITHOUT_A_WORDING = {kinds.COMMAND_NOT_FOUND: ("exit code 127",), kinds.WRONG_ARGUMENT: NO_TESTS_SIGNS}
+_WITHOUT_A_WORDING = {
+    kinds.COMMAND_NOT_FOUND: ("exit code 127",),
+    kinds.WRONG_ARGUMENT: alarms.NO_TESTS_SIGNS,
+}
 _PLACEHOLDERS = r"#\w+|<[\w ]*>?|\b(in|via|None)\b"
 _CAUSE_WORDS = 4
 _FILE_TOOLS = {"read": ["read"], "edit": ["edit", "write"]}

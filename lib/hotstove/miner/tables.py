@@ -20,6 +20,7 @@ PASS_SESSIONS = 150  # Passes are kept from so many of the latest sessions.
 _RECENT_CASES = 60
 _CUES = 80  # Of one session.
 _CAPS = (
+    ("prefixed_skills", "name", "time", 1000),
     ("failures", "rowid", "time", 50_000),
     ("deliveries", "rowid", "time", 100_000),
     ("shell_sessions", "rowid", "began", 20_000),
@@ -176,6 +177,15 @@ def known_checkouts(store: Store) -> dict[str, str]:
 
 def add_checkout(store: Store, checkout: str, session: str, time: float) -> None:
     store.history.write("INSERT OR IGNORE INTO checkouts VALUES (?, ?, ?)", checkout, session, time)
+
+
+def put_prefixed_skill(store: Store, full_name: str, time: float) -> None:
+    row = (full_name.rpartition(":")[2], full_name, time)
+    store.history.write("INSERT OR REPLACE INTO prefixed_skills VALUES (?, ?, ?)", *row)
+
+
+def full_skill_name(store: Store, name: str) -> str:
+    return str(store.history.value("SELECT full_name FROM prefixed_skills WHERE name = ?", name) or "")
 
 
 def note_session(store: Store, began: float, seen: SessionCues, withheld: bool | None) -> bool:

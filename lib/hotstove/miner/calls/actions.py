@@ -3,8 +3,8 @@
 import posixpath
 import re
 from functools import lru_cache
-from typing import NamedTuple
 
+from hotstove.base.named_tuple import NamedTuple
 from hotstove.base.paths import portable
 from hotstove.shell.commands import message_words, program_name
 from hotstove.shell.parse import Command, is_assignment, parse

@@ -26,6 +26,14 @@ ALARMS = (
 # An error that a pipe hid opens or closes the output. With one of these signs, it may be anywhere.
 _EDGE_CHARS = 1000
 SIGNS = ("(eval):", "bash: ", "zsh:", "\\!", "-length]", "-empty]", "-enum]", "-case]", "Error:")
+NO_TESTS_SIGNS = ("ok. 0 passed", "no tests to run", "Ran 0 tests", " 0 examples")
+
+
+def may_have_failed(command: str, output: str) -> bool:
+    """False if a full diagnosis would surely find nothing."""
+    if any(sign in output for sign in NO_TESTS_SIGNS):
+        return True
+    return may_hide(command) and ("\x1b" in output or bool(alarming_lines(output)))
 
 
 def may_hide(command: str) -> bool:

@@ -4,10 +4,10 @@ import re
 
 from hotstove.miner.calls import error_patterns as kinds
 from hotstove.miner.calls.actions import FILTERED, Action
+from hotstove.miner.calls.alarms import NO_TESTS_SIGNS
 from hotstove.miner.calls.blame import Blame, is_signed_by_shell, speaker
 from hotstove.shell.programs import word_set
 
-NO_TESTS_SIGNS = ("ok. 0 passed", "no tests to run", "Ran 0 tests", " 0 examples")
 _LINE_CHARS = 500
 _LINES = 25
 _TESTS_RAN = (

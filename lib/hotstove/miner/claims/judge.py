@@ -52,6 +52,8 @@ def judge(
         return _judge_setup(claim, first_in_checkout)
     if best.kind == kinds.TOO_LARGE and len({case.form for case in agreeing}) > 1:
         return claim._replace(form=())  # Of several files, it says only that their folder has some.
+    if best.kind == kinds.TOO_LARGE and best.form and _sessions(agreeing) < SESSIONS_TO_BELIEVE:
+        return claim._replace(verdict="unconfirmed")  # One file may matter only to that day's work.
     if best.kind == kinds.UNEXPLAINED and not best.form:
         return claim._replace(verdict="conditional")  # No pass could ever refute it.
     anywhere = [mark for mark in best.form if not mark.startswith((IN, FOR))]

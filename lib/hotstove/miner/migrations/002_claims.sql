@@ -37,6 +37,9 @@ CREATE TABLE passes (marks BLOB PRIMARY KEY, first REAL NOT NULL, last REAL NOT 
 CREATE TABLE checkouts (checkout TEXT PRIMARY KEY, first_session TEXT NOT NULL, time REAL NOT NULL) WITHOUT ROWID;
 
 -- Failures that still wait for their fix.
+-- Skills that ran under a name with a prefix, as in `plugin:name`.
+CREATE TABLE prefixed_skills (name TEXT PRIMARY KEY, full_name TEXT NOT NULL, time REAL NOT NULL) WITHOUT ROWID;
+
 CREATE TABLE pending (
     session TEXT NOT NULL,
     agent TEXT NOT NULL,
