@@ -6,7 +6,7 @@ from tests.miner.sessions import edit, read
 
 SHELLCHECK = ("shellcheck -f gcc bin/a.sh", "bin/a.sh:3:6: warning: Quote this. [SC2086]", 1)
 SHELLCHECK_NOTE = (
-    "Edits to `.sh` files have failed this project's checks on: `SC2086`. Follow these rules as you write."
+    "Edits to `.sh` files have failed checks here on: `SC2086`. Follow these rules as you write."
 )
 BROKEN_AND_FIXED = [edit("bin/a.sh"), SHELLCHECK, edit("bin/a.sh"), SHELLCHECK[0]]
 
@@ -35,7 +35,7 @@ def test_one_line_has_the_commonest_rules_first_and_the_fixing_command(sessions)
     sessions.play(edit("a.py"), ruff("E501", "F401"), "ruff check --fix .", "ruff check .")
     sessions.play(edit("a.py"), ruff("F401", "B006"), edit("a.py"), "ruff check .")
     assert sessions.texts == [
-        "Edits to `.py` files have failed this project's checks on: `F401`, `B006`, `E501`. Follow these "
+        "Edits to `.py` files have failed checks here on: `F401`, `B006`, `E501`. Follow these "
         "rules as you write, and run `ruff check --fix <files>` before the check."
     ]
 
@@ -53,7 +53,7 @@ def test_a_formatter(sessions):
     )
     sessions.play(edit("a.tsx"), failed, "npx prettier --write a.tsx", "npx prettier --check .")
     assert sessions.play(read("b.ts")).heard == [
-        "Edits to `.tsx` files have failed this project's checks on: formatting (`prettier`). Follow these "
+        "Edits to `.tsx` files have failed checks here on: formatting (`prettier`). Follow these "
         "rules as you write, and run `npx prettier --write <files>` before the check."
     ]
 
@@ -114,8 +114,7 @@ def test_a_formatter_is_not_offered_for_a_lint_rule_and_the_folder_is_named(sess
         f"cd api && {command}",
     )
     assert sessions.texts == [
-        "Edits to `.py` files in `api` have failed this project's checks on: `F401`. Follow these rules as "
-        "you write."
+        "Edits to `.py` files in `api` have failed checks here on: `F401`. Follow these rules as you write."
     ]
 
 

@@ -61,6 +61,15 @@ def test_an_unknown_skill_gets_the_full_name_that_another_session_used(sessions)
     assert sessions.texts == ["There is no skill named `release` here; use `ops:release`."]
 
 
+def test_a_renamed_parameter_of_the_clients_own_tool(sessions):
+    error = "InputValidationError: Skill failed:\nThe required parameter `skill` is missing"
+    sessions.play(
+        Tool("Skill", {"name": "ship", "note": "now"}, error, True), Tool("Skill", {"skill": "ship"})
+    )
+    assert (len(sessions.texts), sessions.risky) == (1, [])
+    assert "`skill`" in sessions.texts[0]
+
+
 def test_files_that_are_too_large(sessions):
     sessions.play(read("data/eu.csv", TOO_LARGE), read("data/eu.csv", limit=50))
     assert sessions.texts == []

@@ -3,6 +3,10 @@
 from tests.miner.sessions import missing
 
 CLEAR = {
+    "a program that only one package has": (
+        [("npx vitest run", "sh: vitest: command not found", 127), "pnpm --filter web exec vitest run"],
+        "`npx vitest` is not found at the repo root; use `pnpm --filter web exec vitest`.",
+    ),
     "an interpreter at another path": (
         [
             ("env/bin/python -m tox", "bash: env/bin/python: No such file or directory", 127),

@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from hotstove.base.limits import LINE_CHARS
 from hotstove.miner.calls import error_patterns as kinds
 from hotstove.miner.calls import pitfalls
-from hotstove.miner.calls.actions import POWERSHELL
+from hotstove.miner.calls.actions import POWERSHELL, Action
+from hotstove.miner.calls.forms import IN
 from hotstove.miner.claims.judge import Claim
 from hotstove.miner.fixes.checks import FORMATTING, MOST_RULES
 from hotstove.miner.fixes.records import Case
@@ -54,7 +55,7 @@ def _checks(cases: list[Case], endings: str, rules: list[str]) -> str:
     named = ", ".join(formatting if rule == FORMATTING else f"`{rule}`" for rule in rules)
     fixer = _listed(_commonest([" ".join(case.change.new) for case in cases if case.word in rules], 1))
     advice = "Follow these rules as you write" + (f", and run {fixer} before the check" if fixer else "")
-    return f"Edits to {endings} have failed this project's checks on: {named}. {advice}."
+    return f"Edits to {endings} have failed checks here on: {named}. {advice}."
 
 
 def _code(words: Iterable[str]) -> str:
@@ -70,7 +71,13 @@ def _place(claim: Claim) -> str:
     case = claim.case
     parts = [case.folder and f"in `{case.folder}`", case.target and f"for `{case.target}`"]
     at_root = claim.at_root or case.change.kind == "folder" or case.change.folder is not None
+    # A fix that selects a package shows that the failing form may well pass inside it.
+    at_root = at_root or (IN in case.form and _selects_a_package(case.change.new))
     return " ".join(filter(None, parts)) or ("at the repo root" if at_root else "")
+
+
+def _selects_a_package(words: tuple[str, ...]) -> bool:
+    return bool(words and Action(words, words[:1]).target)
 
 
 def _folder(path: str) -> str:

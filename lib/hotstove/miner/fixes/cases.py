@@ -15,7 +15,7 @@ from hotstove.miner.calls.forms import FOR, IN, LACKS, VIA, marks_of, module_pat
 from hotstove.miner.fixes import subjects
 from hotstove.miner.fixes.pending import PendingFailure
 from hotstove.miner.fixes.records import Case, Difference
-from hotstove.miner.fixes.redaction import HIDDEN, excerpt, shown, shown_words
+from hotstove.miner.fixes.redaction import HIDDEN, excerpt_of_step, shown, shown_words
 from hotstove.miner.fixes.retry import BACK_TO_THE_ROOT, Fix
 from hotstove.miner.fixes.safety import risk_of
 from hotstove.miner.fixes.similarity import is_flag
@@ -50,7 +50,7 @@ def case_of(
         clear=fix.clear and not action.is_remote,  # The next host or container may well differ.
         situational=failure.pattern.situational,
         failed=pending.command,
-        corrected=excerpt(call.command if call.command and not fix_call else " ".join(passed.words)),
+        corrected=excerpt_of_step("" if fix_call else call.command, passed),
         preview=failure.line,
     )
     if fix.change == BACK_TO_THE_ROOT:

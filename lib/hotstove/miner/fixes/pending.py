@@ -9,7 +9,7 @@ from hotstove.miner.calls.attempts import Attempt
 from hotstove.miner.calls.diagnosis import Failure
 from hotstove.miner.calls.output import is_verdict
 from hotstove.miner.fixes.records import Cost
-from hotstove.miner.fixes.redaction import excerpt, without_secrets
+from hotstove.miner.fixes.redaction import excerpt, excerpt_of_step, without_secrets
 from hotstove.miner.fixes.safety import is_protection, may_be_protected
 
 _OTHER_STEPS = 6
@@ -57,7 +57,7 @@ def _pending(failure: Failure, attempt: Attempt) -> PendingFailure:
         call.turn,
         call.started,
         call.time,
-        excerpt(call.command or " ".join(failure.action.argv)),
+        excerpt_of_step(call.command, failure.action) if not failure.pitfall else excerpt(call.command),
         others=[without_secrets(each) for each in others[:_OTHER_STEPS]],
         options=dict(call.arguments) if failure.action.shell else {},
         verdict=is_verdict(call.output) and not failure.matches(kinds.NO_TESTS),

@@ -40,6 +40,12 @@ def excerpt(text: str) -> str:
     return clip(one_line(scrub(start_of(without_heredocs(text), 4 * _EXCERPT_CHARS))), _EXCERPT_CHARS)
 
 
+def excerpt_of_step(command: str, step: Action) -> str:
+    """The whole command line if it fits, and otherwise the step that matters."""
+    is_short = 0 < len(one_line(without_heredocs(command))) <= _EXCERPT_CHARS
+    return excerpt(command if is_short else " ".join(step.env + step.words))
+
+
 def without_secrets(action: Action) -> Action:
     """As it may be stored. Of a script, only a digest is left."""
     if SCRIPT in action.traits:

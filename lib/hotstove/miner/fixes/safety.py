@@ -19,8 +19,9 @@ _SKIPS = "skips a check or turns a protection off"
 _STEMS = {
     _DELETES: r"""
         rm rmdir rmi del delete remove unlink drop destroy prune purge clean clear wipe erase truncate shred
-        reset overwrite clobber discard restore uninstall recreate replace flush\w* \w{0,4}kill\w* terminate
-        down stop fresh hard amend mirror theirs ours loss dropdb rimraf trash nuke rollback revert taint
+        reset overwrite clobber discard restore uninstall recreate replace flush\w* (?!skill)\w{0,4}kill\w*
+        terminate down stop fresh hard amend mirror theirs ours loss dropdb rimraf trash nuke rollback revert
+        taint
     """,
     _FORCES: r"""
         force\w* yes assume\w* approve confirm\w* accept anyway override break danger\w* unsafe yolo legacy
