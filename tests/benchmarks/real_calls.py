@@ -14,7 +14,7 @@ from pathlib import Path
 
 from hotstove.base import faults, paths
 from tests.benchmarks.hooks import BARE, hotstove, invocation, timed
-from tests.benchmarks.workload import SOURCE, new_project, throwaway_home
+from tests.benchmarks.workload import SOURCE, Session, new_project, throwaway_home
 
 
 def records_of(path):
@@ -77,7 +77,11 @@ def main(folder, most):
         sessions.sort(key=lambda records: max(each.get("timestamp", "") for each in records), reverse=True)
         ran, bare, times, counts = Path(paths.state_root(), "runs", "post_tool_use"), [], [], Counter()
         for number, records in enumerate(sessions):
+            turns = Session(home / f"again-{number}.jsonl", project, number)
             for name, fields in events_of(records, f"again-{number}") if len(times) < most else ():
+                if name == "Stop":  # It has something to store, though not these calls a second time.
+                    turns.turn(calls=2, mistakes=False)
+                    fields["transcript_path"] = str(turns.path)
                 argv, options = invocation(project, name, fields)
                 ran.unlink(missing_ok=True)
                 seconds, output = timed(argv, **options)

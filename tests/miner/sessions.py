@@ -7,8 +7,10 @@ import json
 import time
 from dataclasses import dataclass
 
+from hotstove.base.budget import Budget
 from hotstove.clients.claude.payloads import hook_event
 from hotstove.core import repository
+from hotstove.core.storage.files import StoreFiles
 from hotstove.hooks import post_tool_use, session_start, stop, user_prompt_submit
 from hotstove.miner import catalogue
 from tests.support import Transcript
@@ -103,7 +105,10 @@ class Sessions:
         common = {"session_id": played.session, "cwd": played.cwd, "transcript_path": str(played.path)}
         event = hook_event(common | {"hook_event_name": name} | fields)
         event.client = "claude"
-        return hook.handle(self.store, event, played.time)
+        store = self.store
+        if hook is stop:
+            store = StoreFiles(store.project, store.folder, store.timeout, store.listed, Budget(600, True))
+        return hook.handle(store, event, played.time)
 
     def _lines(self, hook, played, name, **fields):
         context = self._reply(hook, played, name, **fields).context
