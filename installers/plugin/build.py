@@ -122,7 +122,9 @@ def start(folder: Path, digest: str) -> None:
 
 def main(folder: Path, seconds: float) -> None:
     digest, deadline = source_digest(), time.monotonic() + seconds
-    if digest != read(folder / "built") or not works(folder):
+    # The client marks a version that it has replaced. A session that still has it must not downgrade.
+    is_new = digest != read(folder / "built") and not (ROOT / ".orphaned_at").exists()
+    if is_new or not works(folder):
         start(folder, digest)
     while (folder / "building").exists() and time.monotonic() < deadline:
         time.sleep(0.1)

@@ -10,6 +10,7 @@ import pytest
 from tests.client import driver
 from tests.client.driver import bash
 from tests.client.test_loop import HOOK_EVENTS, assert_unharmed
+from tests.features.sync.team import NO_SERVER, REMOTE, SERVER, Machine, new_database
 from tests.installers.shipping import released_repository
 from tests.support import git
 
@@ -60,6 +61,23 @@ def test_the_first_session_gets_the_lessons_and_what_it_learns_is_exported(clone
     # A home that was cached builds nothing again.
     assert session(clone, job | {"PIP_FIND_LINKS": ""}, "Hello.").seen(0).count(OPENING) == 1
     assert len(os.listdir(f"{job['HOME']}/.local/share/hotstove/envs")) == 1
+
+
+@pytest.mark.skipif(not SERVER, reason=NO_SERVER)
+def test_steps_around_the_session_sync_what_it_learns(clone, job, tmp_path):
+    git(clone, "remote", "set-url", "origin", REMOTE)
+    job |= {"HOTSTOVE_TRUST_PROJECT": "1"}
+    with new_database() as address:
+        teammate = Machine(tmp_path / "teammate", address)
+        teammate.add("Tags are signed.", "--match-commands", "git tag")
+        teammate.sync()
+        step = {"cwd": clone, "env": job | {"HOTSTOVE_SYNC_URL": address}, "shell": True, "check": True}
+        subprocess.run("sh .claude/hotstove-bootstrap.sh && ~/.local/bin/hotstove sync", **step)
+        run = session(clone, job, bash("git tag"), bash("git status --oneline"), bash("git status --short"))
+        assert run.seen(0).count(OPENING) == 1 and "Tags are signed." in run.seen(1)
+        subprocess.run("~/.local/bin/hotstove sync", **step)
+        teammate.sync()
+        assert any("--short" in text for text in teammate.texts())
 
 
 def test_a_clone_cannot_give_itself_the_trust(clone, job, bare_client):

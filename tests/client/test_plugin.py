@@ -15,6 +15,7 @@ from tests.client import driver
 from tests.client.driver import bash
 from tests.client.git_server import run_served, url_of
 from tests.client.test_loop import HOOK_EVENTS, assert_unharmed, hook_responses
+from tests.features.cure.histories import program
 from tests.installers.shipping import released_repository
 from tests.support import git
 
@@ -62,7 +63,7 @@ def outputs(run):
     return [text for text, _ in run.results()]
 
 
-def test_install_learn_deliver_guard_update_and_uninstall(claude, session, repository, cli, add, home):
+def test_install_learn_deliver_guard_cure_update_and_uninstall(claude, session, repository, cli, add, home):
     claude("plugin", "validate", repository)
     claude("plugin", "install", "hotstove", "--marketplace", url_of(repository))
 
@@ -82,6 +83,11 @@ def test_install_learn_deliver_guard_update_and_uninstall(claude, session, repos
     assert "hotstove install" not in outputs(guarded)[0] and "Use git switch." in outputs(guarded)[1]
     assert "hooks" not in json.loads((home / ".claude/settings.json").read_text())
 
+    program(home / "tools")
+    session(bash("gadget build"), bash("~/tools/gadget build"))
+    assert "hotstove install" not in cli("cure", "path-gadget", "--yes").output
+    assert session(bash("gadget build")).results()[0][1] is False
+
     # With `install` as well. A lesson with room in its budget would be shown by both.
     add("Said at each call.", "post-tool", "--match-commands", "git branch", "--budget", "9")
     both = session(bash("hotstove install"))
@@ -93,6 +99,7 @@ def test_install_learn_deliver_guard_update_and_uninstall(claude, session, repos
     git(repository, "commit", "-qam", "Release again")
     claude("plugin", "marketplace", "update", "hotstove")
     claude("plugin", "update", "hotstove@hotstove")
+    assert len(list(home.glob(".claude/plugins/cache/hotstove/hotstove/*/.orphaned_at"))) == 1
     (before,) = (data_folder() / "hotstove/envs").iterdir()
     during = session("Hello.")
     assert lesson["lesson"] in during.seen(0) and during.messages == []

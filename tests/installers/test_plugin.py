@@ -116,6 +116,22 @@ def test_it_builds_again_only_for_new_source_or_a_broken_environment(built):
     assert built.set_up().output == {} and built.builds() == 3
 
 
+def test_a_session_that_began_before_an_update_does_not_downgrade(built):
+    (built.root / "pyproject.toml").write_text("# Old.")
+    (built.root / ".orphaned_at").touch()
+    assert built.set_up(source="resume").output == {} and built.builds() == 1
+
+
+def test_the_usual_tool_call_starts_no_python(built, add):
+    add("Use pnpm.")
+    ran = Path(paths.state_root(), "runs/post_tool_use")
+    for _ in range(3):  # The first calls write the index, and then the marker that the shell reads.
+        built("PostToolUse", **CALL)
+        time.sleep(0.1)
+    ran.unlink()
+    assert built("PostToolUse", **CALL).output == {} and not ran.exists()
+
+
 def test_a_failure_is_said_once_and_each_session_tries_again(unbuilt, home, cli):
     (home / "broken").touch()
     (home / "hold").touch()

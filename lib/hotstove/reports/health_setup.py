@@ -87,17 +87,19 @@ def _registration(
 def _plugin(folder: Path, also: list[Target]) -> Check:
     """`also` are the places where `install` has registered the same client's hooks."""
     if also and not launcher.runs_from(folder):
+        target = also[0]
+        detail = f"The plugin leaves each event to {target.hooks_file}, which its updates do not upgrade."
+        # A shared file is the team's. Without a scope, `uninstall` would also undo the cures.
+        other = f", or `hotstove uninstall --client {target.client} --scope {target.scope}`"
         return Check(
-            "plugin",
-            "warn",
-            f"The plugin leaves each event to {also[0].hooks_file}, which its updates do not upgrade.",
-            f"Keep one: run `hotstove uninstall`, or `{plugin.UNINSTALL}`.",
+            "plugin", "warn", detail, f"Run `{plugin.UNINSTALL}`{other * (target.scope != 'project')}."
         )
     rebuild = f"Run `{plugin.UNINSTALL}`, and install it again. Your lessons stay."
     if problem := plugin.problem(folder):
         if (folder / "building").exists():
             return Check("plugin", "warn", problem, "Try again in a minute.")
-        return Check("plugin", "fail", problem, "Start a new session, which builds it.")
+        has_remedy = problem == plugin.failure(folder)
+        return Check("plugin", "fail", problem, "" if has_remedy else "Start a new session, which builds it.")
     entries = {
         hook_name(entry): (event, entry) for event, entry in registration.template(clients.DEFAULT).items()
     }
