@@ -51,7 +51,7 @@ def test_a_forgotten_lesson_stays_forgotten_whatever_fixes_it_next(sessions, cli
 
 
 def test_without_auto_capture_a_lesson_waits_for_learn(sessions, cli):
-    sessions.store.config.learn.auto_capture = False
+    cli("config", "set", "learn.autoCapture", "false")
     assert (sessions.play(PYTHON, "python3 a.py").message, sessions.lessons) == ("", [])
     (row,) = cli("learn", "--since", "all", "--yes", "--json").json["patterns"]
     assert (row["type"], row["subject"], row["failed"], row["corrected"], row["cross_session"]) == (

@@ -155,7 +155,7 @@ def test_a_scan_promotes_too_and_a_dry_run_or_a_replay_does_not(repo, cli):
 
 
 def test_accepting_it_in_learn_leaves_it_ranked(repo, cli):
-    repo("a").store.config.learn.auto_capture = False
+    cli("config", "set", "learn.autoCapture", "false")
     repo("a").play(*GLOB)
     assert repo("b").lessons == []
     repo("a")
