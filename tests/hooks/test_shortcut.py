@@ -24,6 +24,7 @@ from tests.miner.scenarios.clear import CLEAR
 from tests.miner.scenarios.ordinary import ORDINARY
 from tests.miner.scenarios.repeated import REPEATED
 from tests.miner.sessions import STAT, STAT_NOTE, Sessions, Tool
+from tests.support import Transcript
 
 pytestmark = pytest.mark.posix
 
@@ -210,6 +211,15 @@ def test_a_mined_lesson_answers_its_failure_and_other_calls_start_no_python(hook
     assert run(hook, "ls -l", "error.log") == (False, [])
     assert run(hook, "make", error="boom") == (False, [])
     assert run(hook, f"{STAT[0]} 2>&1 | head", STAT[1]) == (True, [STAT_NOTE])
+
+
+def test_a_turn_that_teaches_nothing_keeps_the_shortcut(add, hook, project):
+    add("Pull first.", "post-tool", "--match-commands", "git push")
+    transcript = Transcript(project).bash("ls", "a.py")
+    hook.stop(transcript)
+    settle(hook)
+    hook.stop(transcript.bash("cat a.py", "print()"))
+    assert run(hook, "git status") == (False, [])
 
 
 def test_a_payload_too_large_for_the_shell_arrives_whole(add, hook):

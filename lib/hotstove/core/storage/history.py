@@ -1,6 +1,6 @@
 """history.db: what happened. It outlives the transcripts, so it is no cache.
 
-Each owner of tables has its SQL in its own tables.py. The journal is SQLite's default: switching to WAL
+Each owner of tables has its SQL in its own tables.py. It uses a rollback journal: switching to WAL
 on a racing first open loses writes.
 """
 
@@ -175,12 +175,14 @@ class History:
         connection = self._open_file()
         try:
             self._retrying(lambda: migrations.migrate(connection, self._files))
+            if self._files.budget:
+                # A journal that comes and goes changes the folder's time, which hooks/idle.py watches.
+                self._retrying(lambda: connection.execute("PRAGMA journal_mode = TRUNCATE").fetchall())
+                connection.execute(f"PRAGMA busy_timeout = {_POLL_MS}")
         except BaseException as error:
             self._unfinished = error if isinstance(error, MigrationPending) else None
             connection.close()
             raise
-        if self._files.budget:
-            connection.execute(f"PRAGMA busy_timeout = {_POLL_MS}")
         self._connection, self._on_disk = connection, True
         return connection
 
