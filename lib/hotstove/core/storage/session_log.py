@@ -36,7 +36,9 @@ def spare_folder(files: StoreFiles) -> Folder | None:
     """For when the store takes no writes. The system empties it. None if someone else has taken the name."""
     names = ("XDG_RUNTIME_DIR", "TMPDIR", "TEMP")
     base = next(filter(os.path.isabs, [os.environ.get(name, "") for name in names]), "/tmp")
-    user = 0 if sys.platform == "win32" else os.getuid()
+    user = 0  # What Windows gives as every file's owner.
+    if sys.platform != "win32":
+        user = os.getuid()
     own = Folder(base, f"hotstove-{user}")
     own.create()
     return own / files.project.key if os.lstat(own.path).st_uid == user else None
