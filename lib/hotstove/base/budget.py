@@ -4,6 +4,7 @@ import os
 import signal
 import sys
 import time
+from types import FrameType
 
 from hotstove.base.errors import OutOfTime
 
@@ -26,6 +27,13 @@ def _process_start() -> float:
         if 0 < _STARTED - (started := time.monotonic() - age) < _SLOWEST_START_SECONDS:
             return started
     return _STARTED
+
+
+def _is_loading_extension(frame: FrameType | None) -> bool:
+    """A C module may lose an exception from an import of its own, and crash later. msgspec does."""
+    while frame and not frame.f_code.co_qualname.startswith("ExtensionFileLoader."):
+        frame = frame.f_back
+    return frame is not None
 
 
 class Interrupted(BaseException):
@@ -63,8 +71,8 @@ class Budget:
     def __exit__(self, *_: object) -> None:
         self._restore()
 
-    def _interrupt(self, *_: object) -> None:
-        if sys.platform != "win32" and self.is_committing:
+    def _interrupt(self, _signal: int, frame: FrameType | None) -> None:
+        if sys.platform != "win32" and (self.is_committing or _is_loading_extension(frame)):
             signal.setitimer(signal.ITIMER_REAL, _ASK_AGAIN_SECONDS)
         else:
             self._restore()
