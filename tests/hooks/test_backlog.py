@@ -9,7 +9,7 @@ import pytest
 
 from hotstove.base import faults
 from hotstove.learning import backlog
-from tests.support import Transcript, mistake, stored_text
+from tests.support import HookRunner, Transcript, git, mistake, stored_text
 
 REAL_BUDGET = {"HOTSTOVE_STOP_SECONDS": ""}
 NO_TIME = {"HOTSTOVE_STOP_SECONDS": "0.001"}
@@ -31,6 +31,26 @@ with history.transaction():
         history.put("step", time.time())
         time.sleep(0.02)
         history.give_way()
+"""
+# msgspec's C module imports datetime, and does not look whether that failed.
+ENDS_IN_AN_IMPORT = """
+import signal, sys, time
+from hotstove.base.budget import Budget, Interrupted
+
+def ring(event, arguments):
+    if event == "import" and arguments[0] == "datetime":
+        signal.raise_signal(signal.SIGALRM)
+
+sys.modules["typing_extensions"] = None
+sys.modules.pop("datetime", None)
+sys.addaudithook(ring)
+try:
+    with Budget(600):
+        import msgspec
+        time.sleep(20)
+except Interrupted:
+    import msgspec
+    print(msgspec.json.decode(b'{"a": 1}', type=dict[str, int]))
 """
 
 
@@ -79,6 +99,39 @@ def test_a_rule_that_its_own_stop_did_not_reach_holds_after_another_sessions(cli
         hook.stop(Transcript(project).prompt("From now on, always use pnpm, never npm."), faulty=True)
     hook.stop(Transcript(project).prompt("hello"))
     assert any("pnpm" in lesson for lesson in lessons(cli))
+
+
+@pytest.fixture
+def elsewhere(home):
+    git(home, "init", "-q", "elsewhere")
+    return HookRunner(home / "elsewhere")
+
+
+@pytest.mark.parametrize("event", ["Stop", "SessionStart"])
+def test_a_hook_of_another_project_makes_up_for_it(cli, hook, project, store, elsewhere, event):
+    with locked(store):
+        hook.stop(mistake(project), "SessionEnd", faulty=True)
+    path, said = Transcript(elsewhere.project).prompt("hello").path, []
+    until_read(store, lambda: said.append(elsewhere(event, transcript_path=str(path)).message))
+    assert len(lessons(cli)) == 1
+    assert any(each.startswith(f"In the project {store.project.label}: ") for each in said)
+
+
+def test_a_locked_store_does_not_disturb_other_projects(hook, project, store, elsewhere):
+    with locked(store):
+        hook.stop(mistake(project), "SessionEnd", faulty=True)
+        before = faults.read()
+        assert "python3" in elsewhere.stop(mistake(elsewhere.project)).message
+        for _ in range(3):
+            assert elsewhere.stop(Transcript(elsewhere.project).prompt("hello")).output == {}
+    assert faults.read() == before and [note.tries for note in backlog.notes(store)] == [2]
+    assert "python3" in hook.stop(Transcript(project).prompt("hello")).message
+
+
+@pytest.mark.posix
+def test_the_time_may_end_while_a_c_module_is_loading():
+    done = subprocess.run([sys.executable, "-c", ENDS_IN_AN_IMPORT], capture_output=True, text=True)
+    assert (done.returncode, done.stdout, done.stderr) == (0, "{'a': 1}\n", "")
 
 
 @pytest.mark.posix

@@ -1,4 +1,4 @@
-"""Working off the backlog within a budget: at Stop its own transcript first, and then other sessions'.
+"""Working off the backlog within a budget: a Stop's own transcript first, then its project's, then others'.
 
 A transcript on which hooks keep running out of time is tried in other ways, so that neither a slow batch
 nor a slow machine blocks it for good.
@@ -8,12 +8,12 @@ import time
 from contextlib import closing, suppress
 
 from hotstove.base.budget import Budget, Interrupted
-from hotstove.base.errors import OutOfTime, Unavailable
+from hotstove.base.errors import HotstoveError, OutOfTime, Unavailable
 from hotstove.base.faults import Isolated
 from hotstove.base.limits import KB
 from hotstove.core import extensions
 from hotstove.core.hook_event import SESSION_END, STOP, HookEvent
-from hotstove.core.storage.files import StoreFiles
+from hotstove.core.storage.files import StoreFiles, project_folder
 from hotstove.learning import backlog
 from hotstove.learning.backlog import BacklogNote
 
@@ -26,6 +26,7 @@ _BATCH_BYTES = (256 * KB, 32 * KB, 128 * KB, 1)
 _TRIES_IN_BUDGET = 2
 _LONG_SECONDS = 2.5  # For the tries after those.
 _READING_SHARE = 0.65  # Of the budget. No batch begins after it.
+_SPARE_SHARE = 0.5  # After it, no other project's work begins.
 _AT_START_SECONDS = 0.5
 _LEAVING_SECONDS = 2.0  # How late a busy machine may let a hook end.
 _FAIR_CPU_SECONDS = 0.3  # A hook that got less of the processor was kept waiting, and has not had its try.
@@ -63,7 +64,7 @@ class CatchUp:
                     note.save(note.tries - (not was_fair or note is not self._open[0]))
         if event and others and not hard:
             self._passed_over(max(others, key=lambda note: (note.tries, -note.since)))
-        return "\n".join(filter(None, [*self._learned[:1], *self._messages]))
+        return _lines(*self._learned[:1], *self._messages)
 
     def _work(self, others: list[BacklogNote], event: HookEvent | None) -> None:
         # Slow imports, which the budget has to cover.
@@ -159,10 +160,37 @@ def _missed_event(note: BacklogNote) -> HookEvent:
     )
 
 
-def at_session_start(files: StoreFiles, notes: list[BacklogNote], now: float) -> str:
+def at_stop(files: StoreFiles, event: HookEvent, now: float) -> str:
+    own, others = backlog.add(files, event, now)
+    return _lines(CatchUp(files, now).run(own, others, event), _in_another_project(files, now))
+
+
+def at_session_start(files: StoreFiles, now: float) -> str:
     """So that a new session is shown what the last Stop did not reach. The hard cases wait for a Stop."""
-    if not (easy := [note for note in notes if note.tries < _TRIES_IN_BUDGET and not note.is_claimed]):
-        return ""
     budget = Budget(_AT_START_SECONDS, from_now=True)
     limited = StoreFiles(files.project, files.folder, files.timeout, files.listed, budget)
-    return CatchUp(limited, now).run(easy[0], easy[1:])
+    easy = [note for note in backlog.notes(files) if note.tries < _TRIES_IN_BUDGET and not note.is_claimed]
+    here = CatchUp(limited, now).run(easy[0], easy[1:]) if easy else ""
+    return _lines(here, _in_another_project(limited, now))
+
+
+def _in_another_project(files: StoreFiles, now: float) -> str:
+    """With the time that is left. That project may have no next session, and may teach a machine lesson."""
+    assert files.budget
+    if files.budget.is_spent(_SPARE_SHARE) or not (
+        found := backlog.of_another_project(files, _TRIES_IN_BUDGET)
+    ):
+        return ""
+    project, note = found
+    other = StoreFiles(project, project_folder(project.key), files.timeout, budget=files.budget)
+    try:
+        message = CatchUp(other, now).run(note, [])
+    except HotstoveError:  # Its own hooks report that. This project's must not keep waiting for it.
+        with suppress(Unavailable):
+            note.save(note.tries + 1)
+        return ""
+    return message and f"In the project {project.label}: {message}"
+
+
+def _lines(*messages: str) -> str:
+    return "\n".join(filter(None, messages))

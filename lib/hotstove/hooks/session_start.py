@@ -70,12 +70,12 @@ def _open_features(store: Store, event: HookEvent, now: float) -> None:
 
 
 def _catch_up(store: Store, now: float) -> str:
-    if not (notes := backlog.notes(store)):
+    if not backlog.folder().names():
         return ""
     from hotstove.hooks.catching_up import at_session_start  # Heavy, and seldom needed.
 
     with faults.Isolated("backlog"):
-        return at_session_start(store, notes, now)
+        return at_session_start(store, now)
     return ""
 
 

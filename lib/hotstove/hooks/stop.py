@@ -2,12 +2,10 @@
 
 from hotstove.core.hook_event import SESSION_END, STOP, HookEvent, HookReply
 from hotstove.core.storage.files import StoreFiles
-from hotstove.hooks.catching_up import CatchUp
-from hotstove.learning import backlog
+from hotstove.hooks.catching_up import at_stop
 
 
 def handle(files: StoreFiles, event: HookEvent, now: float) -> HookReply | None:
     if event.name not in (STOP, SESSION_END):
         return None
-    own, others = backlog.add(files, event, now)
-    return HookReply(message=CatchUp(files, now).run(own, others, event))
+    return HookReply(message=at_stop(files, event, now))

@@ -14,11 +14,14 @@ from hotstove.base.fnv import fnv1a
 from hotstove.base.folder import Folder
 from hotstove.base.json_lines import dump_line, load_lines
 from hotstove.base.limits import KB
+from hotstove.base.project import Project, find_project
 from hotstove.core.hook_event import SESSION_END, HookEvent
 from hotstove.core.storage.files import StoreFiles
 
-_FIELDS = {"client": str, "session": str, "address": str, "ended": bool}
+_FIELDS = {"client": str, "session": str, "address": str, "root": str, "ended": bool}
 _FIELDS |= {"since": float, "tries": int, "until": float}
+_PATHS = ("address", "root")
+_MOST_LOOKED_AT = 100
 _LONGEST_CLAIM = 700.0  # One that ends later was made before the clock was set back.
 
 
@@ -28,6 +31,7 @@ class BacklogNote:
     client: str
     session: str
     address: str
+    root: str  # Of its project.
     ended: bool  # The session is over.
     since: float
     tries: int = 0  # How many hooks in a row had their time for it, and were cut short.
@@ -44,9 +48,11 @@ class BacklogNote:
     def save(self, tries: int, until: float = 0.0) -> None:
         self.tries, self.until = tries, until
         values = {field: getattr(self, field) for field in _FIELDS}
-        # The secret gate could change a path, so this holds nothing but a path, and no home folder.
-        if paths.is_inside(self.address, home := os.path.expanduser("~").rstrip(os.sep)):
-            values["address"] = "~" + self.address[len(home) :]
+        # The secret gate could change a path, so this holds nothing but paths, and no home folder.
+        home = os.path.expanduser("~").rstrip(os.sep)
+        for field in _PATHS:
+            if paths.is_inside(os.path.join(values[field], "."), home):
+                values[field] = "~" + values[field][len(home) :]
         folder().write(self.name, dump_line(values))
 
     def remove(self) -> None:
@@ -63,6 +69,17 @@ def notes(files: StoreFiles) -> list[BacklogNote]:
     return sorted(filter(None, map(_read, names)), key=lambda note: (note.tries, note.since))
 
 
+def of_another_project(files: StoreFiles, most_tries: int) -> tuple[Project, BacklogNote] | None:
+    """The oldest such note that no hook is at, if its project is still where it was."""
+    names = [name for name in folder().names() if not name.startswith(f"{files.project.key}.")]
+    for note in sorted(filter(None, map(_read, names[:_MOST_LOOKED_AT])), key=lambda note: note.since):
+        if note.tries < most_tries and not note.is_claimed and os.path.isdir(note.root):
+            project = find_project(note.root)
+            if note.name.startswith(f"{project.key}."):
+                return project, note
+    return None
+
+
 def latest(note: BacklogNote) -> BacklogNote | None:
     """As it is now, unless another hook has finished it or is at it."""
     found = _read(note.name)
@@ -76,7 +93,7 @@ def add(files: StoreFiles, event: HookEvent, now: float) -> tuple[BacklogNote, l
     name = f"{files.project.key}.{fnv1a(event.transcript)}.{os.urandom(4).hex()}"
     since = min([now, *[note.since for note in earlier]])
     own = BacklogNote(name, client=event.client, session=event.session, address=event.transcript, since=since)
-    own.ended = event.name == SESSION_END
+    own.root, own.ended = files.project.root, event.name == SESSION_END
     own.save(max([0, *[note.tries - note.is_claimed for note in earlier]]))
     for note in earlier:
         note.remove()
@@ -92,5 +109,5 @@ def _read(name: str) -> BacklogNote | None:
     is_whole = all(type(row.get(field)) is kind for field, kind in _FIELDS.items())
     if not is_whole or row["tries"] < 0 or row["client"] not in clients.having("transcript"):
         return None
-    row["address"] = os.path.expanduser(row["address"])
+    row |= {field: os.path.expanduser(row[field]) for field in _PATHS}
     return BacklogNote(name, **{field: row[field] for field in _FIELDS})
