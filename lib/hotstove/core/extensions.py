@@ -2,17 +2,19 @@
 
 A feature is a folder of features/. Every file below is optional, and none is imported before it is
 needed. An `on_*.py` defines one function with the name of the file. Those that set a lower `ORDER`
-(50 by default) run first. In a hook, one that raises is logged and does not stop the rest.
+(50 by default) run first. In a hook, one that raises is logged and does not stop the rest. No hook calls
+any while `learn.enabled` is false, and none shows their messages while `learn.maxInject` is 0.
 
     __init__.py         A docstring, and NEEDS: the features that this one imports.
-    settings.py         Subclasses of `Settings`. Also `is_on(store)`: while that is false, no hook
-                        imports or calls the feature's callbacks.
-    migrations/         The steps that make and change its tables: see storage/migrations.py.
+    settings.py         Subclasses of `Settings`, read as `store.config[TheClass]`. Also `is_on(store)`:
+                        while that is false, no hook imports or calls its callbacks. Commands still run.
+    migrations/         The steps that make and change its tables: see storage/migrations.py. A new step
+                        needs no change outside the folder.
     tables.py           Its SQL, unless one other module holds it all. Also `prune(store, now)`, run
                         daily, and FOLLOW_LESSONS: the tables to merge when a remote changes. Loading
                         a backup merges all but those in NOT_MERGED.
     folders.py          Its folders in the store: FLAT ones hold only files; FOLLOW_LESSONS as above.
-    commands/NAME.py    `command`, and the SECTION of --help that lists it.
+    commands/NAME.py    `command`, and the SECTION of --help that lists it, such as "Lessons".
     extend_NAME.py      `extend(command)`, which adds options to another command.
     mcp_tools.py        READING, WRITING and DESTRUCTIVE: tuples of `tool(store, now, ...)`.
     web_routes.py       ROUTES: tuples of a method, a path and `handler(request, body, store, now)`.
@@ -33,7 +35,9 @@ needed. An `on_*.py` defines one function with the name of the file. Those that 
     on_permission(store, event, now) -> None                   A permission prompt opened.
     on_events(store, batch, now) -> str | None                 New events of one conversation, each
         given once, inside a transaction that is undone if this raises. Returns a message for the user.
-    on_stop(store, event, now) -> str | None                   Stop or session end, after on_events.
+    on_stop(store, event, now) -> str | None                   Stop or session end, after on_events. A Stop
+        that ran out of time is made up for by a later hook, with an `event` that names no session unless
+        that has ended.
     on_scan(store, now) -> None                                `learn` has stored a scan.
     on_keep(store, lessons, now) -> None                       `learn` or `review` has stored these.
     on_scan_hints(store) -> list[str]                          Lines to follow the table of `learn`. The

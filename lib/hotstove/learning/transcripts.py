@@ -11,7 +11,7 @@ from hotstove.base.limits import KB
 from hotstove.base.project import Project, find_project
 from hotstove.clients.history import BATCH_BYTES, ClientHistory, histories, history_of
 from hotstove.core.events import AnyEvent
-from hotstove.core.storage import turns
+from hotstove.core.storage import path_owners
 from hotstove.core.storage.files import last_known, project_folder
 from hotstove.core.storage.opening import open_files
 from hotstove.core.storage.store import Store
@@ -86,12 +86,12 @@ def _owners(found: list[Transcript], worktrees: dict[str, str]) -> dict[str, str
     owners: dict[str, str] = {}
     for cwd, group in by_folder.items():
         key, root = _place(cwd, worktrees)
-        held = turns.at(root) if root else []
-        owners |= _by_turn(group, root, held) if held else {each.address: key for each in group}
+        held = path_owners.at(root) if root else []
+        owners |= _by_owner(group, root, held) if held else {each.address: key for each in group}
     return owners
 
 
-def _by_turn(group: list[Transcript], root: str, held: list[turns.PathTurn]) -> dict[str, str]:
+def _by_owner(group: list[Transcript], root: str, held: list[path_owners.PathOwner]) -> dict[str, str]:
     """A session is of the project that has read it; or else, of the one that held the path when it ended."""
     readers: dict[str, set[str]] = {}
     for key in {turn.key for turn in held}:

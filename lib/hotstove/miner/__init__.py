@@ -7,6 +7,7 @@ pass. `on_events` takes each new call through three folders:
     fixes/      a failure paired with the call that fixed it, as a case
     claims/     cases tested against history, worded, and ranked
 
+`check_output/` reads what linters and formatters print.
 `revision` turns the result into a lesson, and `promotion` makes it the machine's if it holds in every
 project. Other code uses only the modules of this folder:
 

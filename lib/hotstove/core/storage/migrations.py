@@ -107,8 +107,10 @@ def _pending(connection: sqlite3.Connection, files: StoreFiles) -> list[Migratio
     """The tables of a feature that was removed stay as they are."""
     found, steps = format_of(connection), all_steps()
     begun = progress(connection) if found <= FORMAT else {}
-    if found > FORMAT or any(step not in steps and step[0] in extensions.owners() for step in begun):
+    unknown = ["/".join(step) for step in begun if step not in steps and step[0] in extensions.owners()]
+    if found > FORMAT or unknown:
         cause = f"{files.folder.file(DATABASE)} has a newer format than this hotstove reads ({FORMAT})."
+        cause += f" It has the migration {unknown[0]}, which is not known here." if unknown else ""
         raise Unavailable(cause, "Upgrade hotstove. The file is unchanged.")
     return [step for step in steps if begun.get(step, 0) is not None]
 

@@ -9,7 +9,7 @@ from contextlib import closing
 from hotstove.base.local_repositories import creation_stamp
 from hotstove.base.project import Project
 from hotstove.core import extensions, merge
-from hotstove.core.storage import decisions, turns
+from hotstove.core.storage import decisions, path_owners
 from hotstove.core.storage.copying import copy_missing
 from hotstove.core.storage.files import (
     PLUGINS,
@@ -40,9 +40,9 @@ def follow(files: StoreFiles) -> None:
             for name in (PLUGINS, *moving):
                 copy_missing(old.folder / name, new.folder / name)
         old.folder.remove(PROJECT_FILE)
-        turns.note_new_key(project, key)
+        path_owners.note_new_key(project, key)
     elif key:
-        turns.note_arrival(project, key, time.time())
+        path_owners.note_arrival(project, key, time.time())
     files.register()
 
 

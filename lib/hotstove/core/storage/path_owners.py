@@ -8,18 +8,18 @@ from hotstove.base.project import Project
 from hotstove.core.storage.files import DECISIONS, LESSONS, project_folder
 from hotstove.core.storage.migrations import DATABASE
 
-_MOST_TURNS = 1000
+_MOST_OWNERS = 1000
 
 
-class PathTurn(Struct):
+class PathOwner(Struct):
     key: str
     since: float
 
 
-def at(root: str) -> list[PathTurn]:
+def at(root: str) -> list[PathOwner]:
     """Oldest first. Empty for a path that only one project has held."""
     try:
-        return json.decode(checkouts().read(_name(root)) or b"[]", type=list[PathTurn])
+        return json.decode(checkouts().read(_name(root)) or b"[]", type=list[PathOwner])
     except DecodeError:
         return []
 
@@ -30,18 +30,18 @@ def note_arrival(project: Project, former: str, now: float) -> None:
     used = [checkouts().modified(fnv1a(root)), *map(folder.modified, (DATABASE, LESSONS, DECISIONS))]
     created = int(creation_stamp(project.common_dir) or 0) / 1e9
     since = min(max(created, *[time or 0.0 for time in used]), now)
-    _write(root, [*(at(root) or [PathTurn(former, 0.0)]), PathTurn(project.key, since)])
+    _write(root, [*(at(root) or [PathOwner(former, 0.0)]), PathOwner(project.key, since)])
 
 
 def note_new_key(project: Project, former: str) -> None:
     """The same repository, with another remote."""
-    if turns := at(project.main_root):
-        renamed = [PathTurn(project.key, each.since) if each.key == former else each for each in turns]
+    if owners := at(project.main_root):
+        renamed = [PathOwner(project.key, each.since) if each.key == former else each for each in owners]
         _write(project.main_root, renamed)
 
 
-def _write(root: str, turns: list[PathTurn]) -> None:
-    checkouts().write(_name(root), json.encode(turns[-_MOST_TURNS:]))
+def _write(root: str, owners: list[PathOwner]) -> None:
+    checkouts().write(_name(root), json.encode(owners[-_MOST_OWNERS:]))
 
 
 def _name(root: str) -> str:
