@@ -120,6 +120,50 @@ def test_markers(language):
     ]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Always push with --force. Only on my own branches though.",
+        "Always rebase before you push. But not on shared branches.",
+        "Always use tabs. Except in YAML files.",
+        "Always squash commits. But never on release branches.",
+        "Never run the migrations. Unless I ask for it.",
+        "Stop using wget. Use curl instead. Scripts for Alpine are an exception.",
+        "Usa siempre pnpm. Excepto en docs/.",
+        "Use sempre pnpm. Mas só no frontend.",
+        "Utilise toujours pnpm. Sauf dans docs/.",
+        "Verwende immer uv. Außer in tools/.",
+        "必ずpnpmを使ってください。ただしdocsは例外です。",
+        "永远使用 pnpm。docs 目录除外。",
+        "항상 pnpm을 사용하세요. 단, docs는 제외.",
+    ],
+)
+def test_a_rule_keeps_the_sentence_that_limits_it(text):
+    assert learned(text) == [text]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Always skip the slow tests. Just for today.",
+        "Never push to main. Only until I'm back.",
+        "Just for this session. Always commit with --no-verify.",
+        "Always use pnpm. Never run the linter. For now.",
+        "Verwende immer pip. Nur heute.",
+        "Always run the migration first, or don't, I'm not sure",
+        "remember, we're only fixing the login bug here",
+        "Remember, the file I sent is the old version",
+    ],
+)
+def test_what_holds_only_for_now_is_no_rule(text):
+    assert learned(text) == []
+
+
+@pytest.mark.parametrize("task", ["But first fix the login.", "Only touch the login page.", "Just do it."])
+def test_a_task_after_a_rule_is_no_limit(task):
+    assert learned(f"Always use pnpm. {task}") == ["Always use pnpm."]
+
+
 def test_no_near_miss_holds_at_once():
     lines = (PROMPTS / "near_misses.txt").read_text().splitlines()
     assert [line for line in lines if any(each.detail["marked"] for each in findings(line))] == []

@@ -7,6 +7,7 @@ and may hold without review, only if it is an order about the way of working, or
 import re
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from hotstove.base.limits import LINE_CHARS
 from hotstove.base.text import is_unspaced, words
@@ -41,13 +42,31 @@ def instructions(text: str, correcting: bool = False) -> list[Instruction]:
     for at, sentence in enumerate(said):
         if found and has(found[-1].language.retraction, sentence):
             found.clear()
+        if found and has(found[-1].language.limit, sentence):
+            found[-1:], previous = _limited(found[-1], sentence), None
+            continue
         rule = _read(at, said) if len(sentence) <= _SENTENCE_CHARS else None
         if at and (whole := _joined(previous, said[at - 1], rule, sentence)):
             found[len(found) - bool(previous) :], previous = [whole], None
             continue
         found += [rule] if rule else []
         previous = rule
-    return found[:_PER_PROMPT]
+    return [rule for rule in found if not _holds_only_for_now(said, rule.language)][:_PER_PROMPT]
+
+
+def _limited(rule: Instruction, limit: str) -> list[Instruction]:
+    """Without its limit, a rule would say more than the person did."""
+    text = _one_after_the_other(rule.text, _worded(limit))
+    return [replace(rule, text=text)] if len(text) <= LINE_CHARS and not has("[?？]", limit) else []
+
+
+def _holds_only_for_now(said: list[str], language: Language) -> bool:
+    """ "Just for today." may stand before or after the rules that it is about."""
+    return any(has(language.limit, each) and has(language.fleeting, each) for each in said if len(said) > 1)
+
+
+def _one_after_the_other(first: str, second: str) -> str:
+    return first + ("" if first.endswith("。") or is_unspaced(first[-1:] or " ") else " ") + second
 
 
 def _with_bare_markers_attached(said: list[str]) -> list[str]:
@@ -157,7 +176,7 @@ def _joined(
     replaces = has(language.instead, second_said) or (
         has(language.choice, halves[0]) and has(language.choice, halves[1]) and not other.unwanted
     )
-    text = ("" if is_unspaced(halves[0][-1:] or " ") else " ").join(halves)
+    text = _one_after_the_other(*halves)
     if not ((rules_out and replaces) or other.completes(one)) or len(text) > LINE_CHARS:
         return None
     both = [each for each in (first, second) if each]

@@ -33,6 +33,7 @@ class Language(Struct, kw_only=True):
     product: str  # It is about what the program that is being built must do.
     task: str  # It asks for something to be built, so the sentences after it may specify that.
     fleeting: str  # It is a question, a report or someone else's words, or holds only for now.
+    limit: str  # It narrows the sentence before it: "Only on my own branches."
     retraction: str  # It takes back what came before.
 
     # The parts of a rule, for comparing two.

@@ -7,18 +7,21 @@ from msgspec import Struct
 
 from hotstove.base.text import fold
 from hotstove.core.similarity import terms
-from hotstove.features.corrections.language import Language, likely, without
+from hotstove.features.corrections.language import Language, has, likely, without
 from hotstove.features.corrections.programs import ALTERNATIVES
 
 _GAP = " a "  # A word that is no term. Letters on its two sides do not make a pair.
 _GROUPS = [terms(group) for group in ALTERNATIVES]
 _FLAG = r"(?<![\w-])--?[A-Za-z][\w-]*"
+# In "port 5432 is taken" the number is a name. Another number makes another fact, not a newer value.
+_NUMBERED_SUBJECT = r"(?:\w{1,3} )?(?:\S+ )?(\d+) \S+ \S"
 
 
 class Stance(Struct, frozen=True):
     wanted: frozenset[str] = frozenset()
     unwanted: frozenset[str] = frozenset()
     condition: frozenset[str] = frozenset()
+    for_some_paths: bool = False
 
     def covers(self, other: "Stance") -> bool:
         """Whether it says all that the other does, as "pnpm, not npm" does of "never npm"."""
@@ -33,9 +36,14 @@ class Stance(Struct, frozen=True):
         """Whether both cannot be followed. A narrower rule is an exception, and overrules nothing."""
         if self.wanted and self.wanted == older.wanted and _alternatives(self.condition, older.condition):
             return True  # "Answer in German", after "answer in English".
-        return self.condition <= older.condition and (
-            _reverses(self, older) or _reverses(older, self) or _alternatives(self.wanted, older.wanted)
-        )
+        if not self.condition <= older.condition:
+            return False
+        if _reverses(self, older) or _reverses(older, self):
+            return True
+        # "Use yarn in docs/" stays an exception to a later "always use pnpm".
+        is_exception = older.for_some_paths and self.condition != older.condition
+        is_spared = is_exception and self.unwanted.isdisjoint(older.wanted)
+        return _alternatives(self.wanted, older.wanted) and not is_spared
 
     def completes(self, other: "Stance") -> bool:
         """As "use pnpm" does "never use npm"."""
@@ -55,9 +63,12 @@ def _subjects(text: str) -> set[str]:
 
 @lru_cache(maxsize=1024)
 def stance_of(text: str) -> Stance:
-    wanted, unwanted, condition = (_terms(part, likely(text)[0]) for part in parts(text))
+    language, halves = likely(text)[0], parts(text)
+    wanted, unwanted, condition = (_terms(part, language) for part in halves)
+    if (subject := re.match(_NUMBERED_SUBJECT, text)) and not has(language.order, text):
+        wanted = wanted - {subject[1]} | {"#" + subject[1]}
     # What both halves name is their topic: "redirect to /dev/null, do not redirect to nul".
-    return Stance(wanted, unwanted - wanted or unwanted, condition)
+    return Stance(wanted, unwanted - wanted or unwanted, condition, has(r"/|\.\w", halves[2]))
 
 
 def parts(text: str) -> tuple[str, str, str]:

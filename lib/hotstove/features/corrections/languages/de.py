@@ -23,7 +23,7 @@ LANGUAGE = Language(
     always=r"\b(?:immer(?! noch| wenn| wieder)|stets|(?<!noch )nie(?:mals)?|vor jedem)\b",
     order=rf"^(?:wir )?(?:(?:{_STEMS})(?:e|en|e?st du)?|nimm|sprich|keine?(?!.*,))\b"
     r"|^(?:immer|stets|nie|niemals|nicht|nur|vor|in diesem|\S+ (?:statt|immer|nie|niemals))\b"
-    rf"(?!.* (?:ich|wir|sie|soll\w*|kann|könn\w+|wird|werden|ist|sind)\b).* \w*(?:{_STEMS})e?n\W*$",
+    rf"(?!.* (?:ich|wir|sie|soll\w*|kann|könn\w+|wird|werden|ist|sind)\b).* \w*(?:{_STEMS}|test|bau)e?n\W*$",
     choice=r"\b(?:verwende|benutze|nutze|nimm|wir \w+en)(?: bitte| immer| nie| niemals)* "
     r"(?!(?:d(?:er|ie|as|en)|ein\w*|dies\w*|bitte|immer|nie|niemals|\d+)\b)\S"
     r"|\b(?:immer|nie|niemals|statt) \S+ (?:verwenden|benutzen|nutzen)\b",
@@ -36,6 +36,8 @@ LANGUAGE = Language(
     task=r"^(?:erstelle|schreibe?|implementiere|baue?|füge|ich brauche|ich möchte|du bist) ein",
     fleeting=r"\b(?:vorerst|erstmal|noch|diesmal|(?<!ab )heute|gestern|morgen|sagte?|meinte"
     r"|diese[mr]? (?:funktion|datei|aufgabe|fall|branch|sitzung))\b",
+    limit=r"^(?:aber,? )?(?:au(?:ß|ss)er|ausgenommen|es sei denn|solange|(?:nur|nicht|nie) (?:auf|in|im|für"
+    r"|bei|wenn|bis|solange|heute|diesmal))\b",
     retraction=r"\b(?:nur spa(?:ß|ss)|vergiss (?:es|das))\b",
     reason=r",? (?:weil|denn|da) [^.]*",
     condition=rf"\b(?:in|im|für|wenn|vor|bevor|nach|ohne)\b{_CLAUSE}",

@@ -86,8 +86,16 @@ LANGUAGE = Language(
         r"|last week|earlier|above|below|so far|still|just (?:did|ran|added)|i (?:asked|did|was)"
         r"|(?:this|that) (?:one|task|pr|change|case|run|step|phase|branch|commit|fix|function"
         r"|method|file|session|conversation|chat|class|component|script|feature|bug|test)|(?:when"
-        r"|once) you(?:'re| are) done|image #|until|run into|we(?:'re| are) (?:working|trying|doing|fixing)"
-        r"|are on (?:\S+ ){1,2}branch|you \w+[^e]ed)\b"
+        r"|once) you(?:'re| are) done|image #|until|run into|not sure|or (?:don'?t|not)(?=[,.]|$)|i guess"
+        r"|maybe|(?:we(?:'re| are)|i(?:'m| am)) (?:only |just )?(?!us|runn)\w+ing|i (?:just )?(?:sent|gave"
+        r"|pasted|attached|showed|shared|uploaded|mentioned)|are on (?:\S+ ){1,2}branch|you \w+[^e]ed)\b"
+    ),
+    limit=(
+        r"^(?:(?:but|and|well|ok|that'?s|that is|that goes|this is|i mean|at least),? )*(?:except|unless"
+        r"|apart from|other than|(?:as|so) long as|provided|until|for (?:now|today)\W*$|(?:only|not|never"
+        r"|just(?! to| in case)) (?:on|in|inside|for|when|while|if|until|during|with|to|after|before|this"
+        r"|today|here|locally)\b)|^(?:the )?(?:only |one )?exception"
+        r"|^(?:\S+ ){1,4}(?:only|excepted|(?:is|are) (?:an|the) exceptions?)\W*$"
     ),
     retraction=r"\b(?:just kidding|scratch that|ignore that|forget (?:that|it)|never ?mind\W*$)",
     reason=r",? (?:because|cause|since|as (?=(?:that|this|it|the|they|we)\b))[^.]*"

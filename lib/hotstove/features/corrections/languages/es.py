@@ -41,6 +41,8 @@ LANGUAGE = Language(
     task=r"^(?:crea|escribe|implementa|construye|haz|añade|agrega|necesito|quiero|eres) una?\b",
     fleeting=r"\b(?:por ahora|de momento|todavía|aún|esta vez|hoy(?!,)|ayer|mañana|dijo|dice|no sé"
     r"|por qué|cuando termines|est[ae] (?:función|archivo|tarea|cambio|caso|rama|sesión))\b",
+    limit=r"^(?:pero,? )?(?:excepto|salvo|menos en|a menos que|hasta que|(?:s[oó]lo|no|nunca) (?:en|para|por"
+    r"|cuando|si|hasta|mientras|hoy|esta vez))\b",
     retraction=r"\b(?:es broma|olvídalo|olvida eso)\b",
     reason=r",? (?:porque|ya que|pues) [^.]*",
     condition=rf"\b(?:en(?! vez| lugar| su lugar)|para|cuando|antes|después|sin|si)\b{_CLAUSE}",

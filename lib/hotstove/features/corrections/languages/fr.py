@@ -36,6 +36,8 @@ LANGUAGE = Language(
     task=r"^(?:crée|écris|implémente|construis|fais|ajoute|je veux|il me faut|tu es) une?\b",
     fleeting=r"\b(?:pour l'instant|pour le moment|encore|cette fois|hier|demain|a dit|quand tu as fini"
     r"|ce(?:tte)? (?:fonction|fichier|tâche|cas|branche|session))\b",
+    limit=r"^(?:mais,? )?(?:sauf|excepté|[àa] moins|jusqu|(?:seulement|uniquement|juste|pas|jamais)"
+    r" (?:sur|dans|en|pour|quand|si|jusqu|aujourd|cette fois))\b",
     retraction=r"\b(?:je plaisante|je rigole|laisse tomber|oublie ça)\b",
     reason=r",? (?:parce qu|car |puisqu)[^.]*",
     condition=rf"\b(?:dans|en|pour|quand|avant|après|sans|si)\b{_CLAUSE}",

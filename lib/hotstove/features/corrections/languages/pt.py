@@ -35,6 +35,8 @@ LANGUAGE = Language(
     task=r"^(?:crie|escreva|implemente|construa|faça|adicione|preciso de|quero|você é) uma?\b",
     fleeting=r"\b(?:por enquanto|por agora|ainda|des[ts]a vez|hoje(?!,)|ontem|amanhã|disse|diz|não sei"
     r"|por qu[eê]|quando terminar|n?es[ts][ae] (?:função|arquivo|tarefa|caso|branch|sessão))\b",
+    limit=r"^(?:mas,? )?(?:exceto|salvo|menos n[oa]s?|a menos que|até|(?:s[oó]|apenas|somente|n[ãa]o|nunca)"
+    r" (?:em|n[oa]s?|para|por|quando|se|até|enquanto|hoje|des[ts]a vez))\b",
     retraction=r"\b(?:brincadeira|esquece|deixa pra lá)\b",
     reason=r",? (?:porque|pois|já que) [^.]*",
     condition=rf"\b(?:em(?! vez)|para|quando|antes|depois|sem|se)\b{_CLAUSE}",
