@@ -65,6 +65,22 @@ def test_two_sessions_must_agree(sessions, second):
     assert sessions.texts == []
 
 
+@pytest.mark.parametrize(
+    ("wrapper", "other"),
+    [
+        ("kubectl exec web --", "kubectl exec web -c app --"),
+        ("ssh build", "ssh -A build"),
+        ("ssh build", "ssh spare"),
+        ("docker exec web", "docker exec -u 0 web"),
+        ("docker exec web", "docker exec --workdir /app web"),
+        ("docker exec web", "docker exec -e MODE=b web"),
+    ],
+)
+def test_a_wrappers_option_is_never_advice_for_the_command_inside(sessions, wrapper, other):
+    sessions.repeat(2, (f"{wrapper} shop sync", *UNKNOWN[1:]), f"{other} shop sync")
+    assert sessions.texts + sessions.risky == []
+
+
 def test_twice_in_one_session_is_one_piece_of_evidence(sessions):
     sessions.play(*[UNKNOWN, "shop sync --depth 1"] * 2)
     assert sessions.texts == []

@@ -18,6 +18,14 @@ REPEATED = {
         [("rspec spec", "Could not load the gems", 1), "rbx with rspec spec"],
         "`rspec spec` fails here; use `rbx with rspec spec`.",
     ),
+    "a script's subcommand": (
+        [("node cli.js build", "Das hat nicht geklappt.", 1), "node cli.js build --target=web"],
+        "`node cli.js build` fails here; use `node cli.js build --target=web`.",
+    ),
+    "a launcher on another host": (
+        [("ssh box rake stats", "Das hat nicht geklappt.", 1), "ssh box bundle exec rake stats"],
+        "Through `ssh`, `rake stats` fails; use `bundle exec rake stats`.",
+    ),
     "an exported variable": (
         [("ant jar", "Das hat nicht geklappt.", 1), "export ANT_HOME=/opt/ant && ant jar"],
         "`ant jar` fails here; use `ANT_HOME=/opt/ant ant jar`.",

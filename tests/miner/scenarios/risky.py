@@ -25,6 +25,12 @@ RISKY = {
     "the live database": [("shop seed", "no database", 1), "shop seed --env-file .env.live"],
     "a package fetched by its name": [("yarn oxlint", 'error Command "oxlint" not found.', 1), "npx oxlint"],
     "whatever stops a release": [("shop publish", "Heute nicht.", 1), "SHOP_DAY=any shop publish"],
+    "fewer tests": [("shop test ./a", "kaputt", 1), "shop test -short ./a"],
+    # One letter may mean anything, and the error does not tell.
+    "volumes made anew": [("docker compose up", "kaputt", 1), "docker compose up -V"],
+    "a branch reset": [("git switch -c a", "fatal: la branche existe déjà", 128), "git switch -C a"],
+    "snapshots rewritten": [("shop snap", "3 differ", 1), "shop snap -u"],
+    "a capital in a setup step": [("shop seed", "kaputt", 1), "docker compose up -d -V", "shop seed"],
     # The flag says nothing, and the error came from a protection.
     "a certificate": [
         ("shop pull", "x509: certificate signed by unknown authority", 1),

@@ -63,7 +63,7 @@ def case_of(
             if failure.kind == kinds.TOO_LARGE
             else _unknown_skill(case, failure, passed)
         )
-    case.risk = risk_of(fix.change, action.env + action.words, passed.env + passed.words, pending.protection)
+    case.risk = risk_of(fix.change, failure, passed, pending.protection)
     return _of_a_change(case, failure, fix.change, passed, call.branch)
 
 

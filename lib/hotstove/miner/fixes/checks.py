@@ -15,7 +15,7 @@ from hotstove.miner.calls.cues import ending_of, file_kind
 from hotstove.miner.check_output import read_violations, reports_failure
 from hotstove.miner.fixes.records import Case, Cost, Difference
 from hotstove.miner.fixes.redaction import HIDDEN, excerpt, shown, shown_words
-from hotstove.miner.fixes.safety import risk_of
+from hotstove.miner.fixes.safety import sounds_risky
 from hotstove.miner.fixes.setup_steps import edits_files
 from hotstove.miner.fixes.similarity import do_the_same_job, is_flag, may_check
 
@@ -155,7 +155,7 @@ def _fixer(action: Action) -> tuple[str, ...]:
     separator = ["--"] if fixing and "--" in action.argv else []
     files = [_FILES] if any(not is_flag(word) for word in action.arguments) else []
     words = shown_words((*action.launcher, *action.head, *separator, *fixing, *files))
-    return () if HIDDEN in words or risk_of(Difference("command", new=words), (), words, False) else words
+    return () if HIDDEN in words or sounds_risky(words) else words
 
 
 def _fixer_of(broken: BrokenRule, pending: PendingCheck) -> tuple[str, ...]:

@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable
 
 from hotstove.miner.calls import error_patterns as kinds
-from hotstove.miner.calls.actions import POWERSHELL, PREPARED, SCRIPT
+from hotstove.miner.calls.actions import POWERSHELL, PREPARED, SCRIPT, Action
 from hotstove.miner.calls.cues import ending_of
 from hotstove.miner.fixes import blamed_names, blamed_values
 from hotstove.miner.fixes.diff import word_before
@@ -23,7 +23,7 @@ from hotstove.miner.fixes.similarity import (
     operands,
     share_an_operand,
 )
-from hotstove.shell.programs import FILE_TOOLS, INTERPRETERS, VIEWERS, word_set
+from hotstove.shell.programs import FILE_TOOLS, INTERPRETERS, VIEWERS, tool_start, word_set
 
 # With these, a failing test may pass for a reason that lasts. With other flags it was flaky, or was left out.
 _HOW_TESTS_RUN = (
@@ -46,10 +46,17 @@ def find_fix(retry: Retry) -> Fix | None:
         return blamed_values.path(retry)
     if new.shell != old.shell or (new.via != old.via and (old.via or new.via == POWERSHELL)):
         return None
+    if old.is_remote and _changes_the_wrapper(old, new):
+        return None  # The command may have been right, and have run in another place or as another user.
     asks_for_help = new.argv[-1] in ("--help", "-h", "--version") and new.argv[-1] not in old.argv
     if asks_for_help or (old.acts and not new.acts and not retry.same_tool):
         return None  # Looking something up is no fix.
     return _BY_BLAMED_WORD.get(kind, _whole_step)(retry) if retry.word else _whole_step(retry)
+
+
+def _changes_the_wrapper(old: Action, new: Action) -> bool:
+    gained = next((at for at, word in enumerate(new.launcher) if word not in old.launcher), None)
+    return gained is not None and (is_flag(new.words[gained]) or not tool_start(new.words[gained:]))
 
 
 def _whole_step(retry: Retry) -> Fix | None:

@@ -1,12 +1,15 @@
 """Two independent tests of whether a fix needs a person's approval: what it changes, and what it gets past.
 
 Neither is a list of flags. The first reads the words that a flag, variable or command is made of. The second
-reads the error, and then distrusts whatever was added.
+reads the error, and then distrusts whatever was added. A flag of one letter has no words to read, so it is
+distrusted unless the error explains it.
 """
 
 import re
 
 from hotstove.miner.calls import error_patterns as kinds
+from hotstove.miner.calls.actions import Action
+from hotstove.miner.calls.diagnosis import Failure
 from hotstove.miner.fixes.diff import word_after
 from hotstove.miner.fixes.records import Difference
 from hotstove.miner.fixes.similarity import is_flag
@@ -14,6 +17,7 @@ from hotstove.miner.fixes.similarity import is_flag
 _DELETES = "deletes or overwrites something"
 _FORCES = "forces something or answers a safety question"
 _ESCALATES = "raises privileges or reaches production"
+_UNREADABLE = "adds a one-letter flag, whose meaning hotstove cannot tell"
 _SKIPS = "skips a check or turns a protection off"
 # Regular expressions for one word of a name, such as `skip` in `--skip-tests`.
 _STEMS = {
@@ -48,6 +52,7 @@ _HARMLESS = (
 _OFF = r"(?i)0|false|off|no|none|never|null|/dev/null|"
 _FORCING_LETTERS = frozenset("fFyD")
 _TAKE_THOSE_LETTERS = ("awk", "grep", "pnpm", "rg", "tail")
+_RUN_FEWER_TESTS = r"--?(short|quick|fast|smoke)"
 # Leaving one of these out removes a safeguard, even if the tool does not know it.
 _SAFEGUARDS = (
     r"(?i)dry|frozen|locked|immutable|check|verify|strict|lease|read-?only|warn|confirm|interactive|backup|"
@@ -105,8 +110,9 @@ def may_be_protected(kind: str, head: tuple[str, ...]) -> bool:
     return kind == kinds.UNEXPLAINED and bool(re.search(_HARD_TO_UNDO, " ".join(head)))
 
 
-def risk_of(change: Difference, failed: tuple[str, ...], passed: tuple[str, ...], protection: bool) -> str:
-    """Why a change needs approval, or nothing. `failed` and `passed` are the two steps, whole."""
+def risk_of(change: Difference, failure: Failure, retry: Action, protection: bool) -> str:
+    """Why a change needs approval, or nothing."""
+    failed, passed = failure.action.env + failure.action.words, retry.env + retry.words
     if change.kind == "sandbox":
         return f"the fix {_SKIPS}"
     adds_words = change.kind in ("arguments", "command", "step")
@@ -120,7 +126,28 @@ def risk_of(change: Difference, failed: tuple[str, ...], passed: tuple[str, ...]
         return "the fix leaves out a safeguard"
     if protection and (added or change.kind == "folder") and not _complies(change, added):
         return "the error came from a protection, and the fix adds something to get past it"
+    if any(_is_unreadable(word, change, failure, retry) for word in added):
+        return f"the fix {_UNREADABLE}"
     return ""
+
+
+def sounds_risky(words: tuple[str, ...]) -> bool:
+    """Of a command that answers no error, there are only its words to read."""
+    return any(_meaning(word, Difference("command", new=words), words) for word in words)
+
+
+def _is_unreadable(word: str, change: Difference, failure: Failure, retry: Action) -> bool:
+    if not re.fullmatch(r"-[A-Za-z]{1,3}", word) or not retry.acts or re.fullmatch(_COMPLYING_WORDS, word):
+        return False
+    if failure.kind in (*_OF_USAGE, kinds.MISSING_ARGUMENT, kinds.WRONG_ARGUMENT):
+        return False  # The tool had not begun its work, so there was nothing to get past.
+    following = word_after(retry.words, word)
+    # The word after it shows that it selects a package, a module, a file or an HTTP method.
+    is_plain = (
+        retry.target.startswith(word) or word == "-m" or re.search(r"\w[./]\w|^P(ATCH|OST|UT)$", following)
+    )
+    # Setup steps are full of harmless letters, as in `mkdir -p`. A capital is often the forceful one.
+    return not is_plain and (change.kind != "step" or not word.islower())
 
 
 def _meaning(word: str, change: Difference, passed: tuple[str, ...]) -> str:
@@ -131,6 +158,8 @@ def _meaning(word: str, change: Difference, passed: tuple[str, ...]) -> str:
         return _SKIPS
     if word.startswith(("+", ":")) and "push" in passed:
         return _FORCES if word[0] == "+" else _DELETES
+    if re.fullmatch(_RUN_FEWER_TESTS, word) and any("test" in each for each in passed):
+        return _SKIPS
     if re.fullmatch(r"-[A-Za-z]{1,4}", word):
         return _meaning_of_letters(word, change, passed)
     if re.search(r"(?i)(?<![a-z])(prod|production|live)(?![a-z])", word):
@@ -155,6 +184,8 @@ def _meaning_of_letters(word: str, change: Difference, passed: tuple[str, ...]) 
         return ""
     if not _FORCING_LETTERS.isdisjoint(word):
         return _FORCES
+    if "k" in word and "fuser" in passed:
+        return _DELETES
     if ("k" in word and "kubectl" not in passed) or (word == "-x" and following in change.new):
         return _SKIPS
     if "git" in passed[:2] and (word == "-d" or (word == "-n" and "commit" in passed)):

@@ -37,6 +37,8 @@ def subject_of(failure: Failure, change: Difference) -> tuple[str, ...]:
     first = action.argv[0] if action.argv[0].startswith("./") else action.program
     runs_a_file = action.program in INTERPRETERS and kind in _ABOUT_A_SCRIPT
     script = [program_name(each) for each in action.argv[1:2] if runs_a_file and re.search(r"\.\w+$", each)]
+    if script:  # Its first word is a subcommand, as in `python manage.py test`.
+        script += [each for each in action.argv[2:3] if is_name(each) and each not in (word, *change.old)]
     detail = _following(action, change) if kind == kinds.UNEXPLAINED else _named_by_the_error(failure)
     return shown_words((*launcher, first, *names, *script, *detail))
 
