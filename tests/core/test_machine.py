@@ -162,6 +162,14 @@ def test_damage_to_the_machines_store_spares_the_project_and_is_repaired(
     assert cli("list").stderr == ""
 
 
+def test_two_projects_with_one_name_are_told_apart(cli, add, enter):
+    add("For the shop.")
+    enter("elsewhere/shop")
+    add("For the other shop.")
+    rows = cli("status", "--all-projects").stdout.splitlines()[1:]
+    assert len({row.split()[0] for row in rows}) == 2
+
+
 def test_all_projects_lists_each_lesson_once(cli, add, shared, enter):
     add("For the shop.")
     enter("blog")

@@ -33,6 +33,7 @@ def test_learn_yes_does_not_approve_and_review_does(sessions, cli):
     (item,) = cli("review", "--json").json
     assert item["risky"]
     assert "It is risky" in " ".join(cli("review").output.split())
+    assert "Risky. " in (why := cli("why", item["id"]).stdout) and "fixed:  git push --force" in why
     cli("review", "--accept", item["id"])
     assert item["lesson"] in sessions.play(FORCED[0]).heard
     assert cli("review", "--json").json == []

@@ -1,5 +1,7 @@
 """The option `--all-projects`, and what `status` shows for it."""
 
+from collections import Counter
+
 import click
 
 from hotstove.cli.output import print_json, print_table, say, warn
@@ -19,9 +21,11 @@ def show_statuses(now: float, profile: str | None, as_json: bool) -> None:
     if as_json:
         print_json([each.fields() | {"project_key": project.key} for project, each in found])
     elif found:
+        labels = Counter(project.label for project, _ in found)
+        names = [project.key if labels[project.label] > 1 else project.label for project, _ in found]
         rows = [
-            (project.label, each.lessons["total"], *each.effect.values(), each.awaiting_review)
-            for project, each in found
+            (name, each.lessons["total"], *each.effect.values(), each.awaiting_review)
+            for name, (_, each) in zip(names, found, strict=True)
         ]
         print_table(("project", "lessons", *found[0][1].effect, "to review"), rows)
     else:

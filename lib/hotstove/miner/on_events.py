@@ -2,7 +2,6 @@
 
 import msgspec
 
-from hotstove.base.text import clip
 from hotstove.core.events import Call, EventBatch, Prompt, SlashCommand
 from hotstove.core.storage.store import Store
 from hotstove.miner import deliveries, passing, tables
@@ -20,7 +19,6 @@ from hotstove.miner.roots import Roots
 from hotstove.miner.tables import Occurrence
 
 _EDITED = "edited:"
-_MESSAGE_CHARS = 160
 _STALE_PER_STOP = 20
 
 
@@ -135,4 +133,4 @@ def _revise(store: Store, judged: set[str], new_session: bool) -> str | None:
     if not (learned := [lesson for lesson in learned if lesson.id not in forgotten(store)]):
         return None
     more = f" (and {len(learned) - 1} more)" if len(learned) > 1 else ""
-    return f"hotstove learned: {clip(learned[0].text, _MESSAGE_CHARS)}{more}"
+    return f"hotstove learned: {learned[0].text}{more}"

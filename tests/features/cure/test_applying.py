@@ -299,3 +299,22 @@ def test_a_machines_cure_silences_its_lesson_in_every_project(cli, cures, projec
     assert (start(cwd=other, session_id="a").lessons, statuses(cli)) == ([], ["cured"])
     cli("cure", "--undo", "zsh-glob")
     assert len(start(session_id="b").lessons) == 1
+
+
+def test_doctor_in_any_project_knows_that_a_machines_cure_has_failed(
+    cli, cures, project, other, hook, monkeypatch
+):
+    histories.glob(project)
+    cures(), cli("cure", "zsh-glob", "--yes")
+    hook.stop(histories.glob(project, times=1, start=time.time() - 1))
+    monkeypatch.chdir(other)
+    assert "its failure has returned" in " ".join(cli("doctor", code=None).stdout.split())
+
+
+def test_a_teammate_still_gets_a_lesson_that_is_cured_here(cli, cures, project):
+    histories.variable(project)
+    (id,) = cures()
+    cli("cure", id, "--yes")
+    assert statuses(cli) == ["cured"]
+    exported = cli("export", "--output", "-").stdout
+    assert "CI=true npm test" in exported and "cure" not in exported

@@ -90,7 +90,7 @@ def test_a_misspelt_filter_is_pointed_out(release, cli, command):
 
 def test_mined_and_accepted_lessons_and_verdicts_carry_it_too(release, project, cli, hook):
     session = Transcript(project).prompt("Run it.").bash("python app.py", "python: command not found", 127)
-    session.bash("python3 app.py").reply("It runs.").prompt("No, never edit the generated files by hand.")
+    session.bash("python3 app.py").reply("It runs.").prompt("No, use pnpm not npm.")
     hook.stop(session.reply("Understood, I will do that from now on."))
     cli("review", "--accept", cli("review", "--json").json[0]["id"])
     assert [each["profile"] for each in cli("list", "--json").json] == ["release"] * 2

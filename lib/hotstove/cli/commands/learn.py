@@ -69,9 +69,9 @@ def command(
 ) -> None:
     """Find lessons in this project's history.
 
-    It leads with the mistakes that repeated and what they cost, and asks once. A yes treats rows that you
-    have not seen as --yes does. Without a terminal it stores nothing unless you give --yes, or ids from
-    --json to --accept.
+    It shows the mistakes that repeated and what they cost, and asks once whether to keep them. Uncertain
+    rows that you have not seen wait in `review`. Without a terminal it stores nothing, unless you give --yes
+    or name rows with --accept. Their ids are in --json.
     """
     now, picking = time.time(), bool(accept or reword)
     if picking and (yes or all_projects):

@@ -4,14 +4,19 @@ import time
 import click
 
 from hotstove import clients
-from hotstove.base.errors import UsageError
+from hotstove.base.errors import HotstoveError, UsageError
 from hotstove.base.limits import TEXT_CHARS
 from hotstove.base.text import counted
 from hotstove.cli.options import current_store, json_option, plugin_option
 from hotstove.cli.output import date, print_json, print_table, say, warn
 from hotstove.core import repository
 from hotstove.core.hook_event import POST_TOOL, PROMPT_SUBMIT, HookEvent
+from hotstove.core.lesson import Lesson
+from hotstove.core.lookup import ids_beginning
 from hotstove.core.plugins import Plugin
+from hotstove.core.storage.store import Store
+from hotstove.core.tables import mined_lesson
+from hotstove.miner import catalogue
 from hotstove.reports.opening import Opening, opening
 from hotstove.reports.why import Explanation, MatchResult, explain, match_results
 
@@ -62,7 +67,7 @@ def command(
         print_json(told) if as_json else _show_opening(told)
         return
     if id is not None:
-        found = explain(store, repository.find(store, id, plugin.name if plugin else None))
+        found = explain(store, _find(store, id, plugin))
         print_json(found.fields()) if as_json else _show_explanation(found)
         return
     if shell is None:
@@ -73,6 +78,17 @@ def command(
     event.cwd = os.getcwd()
     listed = match_results(store, event, time.time())
     print_json(listed) if as_json else _show_results(listed)
+
+
+def _find(store: Store, id: str, plugin: Plugin | None) -> Lesson:
+    """A risky lesson is not listed until a person approves it, and they may well ask about it first."""
+    try:
+        return repository.find(store, id, plugin.name if plugin else None)
+    except HotstoveError:
+        waiting = ids_beginning(id, [each.id for each in catalogue.risky(store)])
+        if plugin or len(waiting) != 1 or not (lesson := mined_lesson(store, waiting[0])):
+            raise
+        return repository.with_status(store, [lesson])[0]
 
 
 def _show_opening(told: Opening) -> None:

@@ -16,7 +16,7 @@ def on_backup_load(saved: object, now: float, dry_run: bool) -> list[str]:
         wanted = msgspec.convert(saved, list[AppliedCure])
     except msgspec.ValidationError as error:
         raise HotstoveError(f"The backup's cures are damaged ({error}).", "Make the backup again.") from error
-    lines = []
+    lines, verb = [], "Apply" if dry_run else "Applied"
     with planning(now, dry_run=dry_run) as plan:
         applied = before = records.read()
         for each in wanted:
@@ -28,7 +28,7 @@ def on_backup_load(saved: object, now: float, dry_run: bool) -> list[str]:
                 applied = applying.apply(plan, applied, record, project)
                 place = "every project" if each.cure.is_for_the_machine else project.label
                 change = offers.described(each.cure, project.main_root)[1]
-                lines.append(f"Apply the cure {each.cure.id} in {place}: {change}")
+                lines.append(f"{verb} the cure {each.cure.id} in {place}: {change}")
             except HotstoveError as error:
                 lines.append(f"Leave out the cure {each.cure.id}: {error.cause}")
     if applied is not before and not dry_run:

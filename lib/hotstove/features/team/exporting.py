@@ -55,7 +55,8 @@ def select(store: Store, ids: list[str], least: Confidence = "tentative") -> Sel
             f"{private.id} is about this machine, and may be false on a teammate's.",
             f"If it holds for them too, run `hotstove edit {private.id} --scope project`.",
         )
-    active = named or [each for each in listed if each.status == "active"]
+    # A cure stays on this machine, so a teammate still needs its lesson.
+    active = named or [each for each in listed if each.status in ("active", "cured")]
     able = [each for each in active if not (each.plugin or stays_on_machine(each))]
     chosen = {each.id: each for each in able if each.confidence in CONFIDENCES[CONFIDENCES.index(least) :]}
     check = privacy_check_for(store, "team")

@@ -39,7 +39,12 @@ def command(profile: str | None, as_json: bool) -> None:
 
 @command.command("record")
 @click.argument("role", required=False)
-@click.argument("result", type=click.Choice(list(_RESULTS), case_sensitive=False), required=False)
+@click.argument(
+    "result",
+    type=click.Choice(list(_RESULTS), case_sensitive=False),
+    required=False,
+    metavar=f"[{'|'.join(_RESULTS)}]",
+)
 @click.option("--role", "named", metavar="ROLE", help="The same as giving ROLE.")
 @click.option("--success/--failure", default=None, help="The same as giving RESULT.")
 @click.option("--escalated", is_flag=True, help="It handed the task back for a decision.")
