@@ -1,3 +1,3 @@
 """Hooks that learn from a coding agent's mistakes and say so before it repeats them."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

@@ -36,7 +36,7 @@ _ATTEMPTS = "migration-attempts"  # A line for each part that a hook has begun.
 _MOST_ATTEMPTS = 3
 _HOOK_SHARE = 0.8  # Of its budget. It leaves a hook time to deliver the written lessons.
 _HOOK_WAIT_SECONDS = 1.0
-_FINISH = "Run `hotstove doctor` in this project to finish it. Written lessons are shown meanwhile."
+_FINISH = "Written lessons are shown meanwhile. Later hooks try again; `hotstove doctor` finishes it now."
 
 MigrationStep = tuple[str, str]  # Its owner, and its file's name.
 
