@@ -91,7 +91,8 @@ def test_session_start_says_once_that_the_additions_have_arrived(lesson, project
     git(project, "switch", "-q", "main")
     git(project, "merge", "-q", "--squash", branch)
     told = start()
-    assert URL in told.message and "`hotstove harvest`" in told.message and "Use pnpm." in told.context
+    assert URL in told.message and "`hotstove harvest`" in told.message
+    assert told.context == ""  # The agent now reads the lesson in AGENTS.md.
     assert gh.calls == asked
     cli("harvest")
     assert start().message == ""

@@ -169,9 +169,9 @@ def test_search_finds_what_is_on_screen_and_escape_clears_it(page, address, stor
 
 
 def test_the_difference_of_long_commands_is_shown(page, address, project, cli):
-    first = "git add " + " ".join(f"src/folder{number}/file.py" for number in range(14))
-    session = Transcript(project).bash(f"{first} && gh pr diff 7 --stat", "unknown flag: --stat", 1)
-    session.bash(f"{first} && gh pr diff 7 --name-only", "a.py")
+    start = "gh pr diff 7 " + " ".join(f"--exclude src/folder{number}/file.py" for number in range(14))
+    session = Transcript(project).bash(f"{start} --stat", "unknown flag: --stat", 1)
+    session.bash(f"{start} --name-only", "a.py")
     cli("learn", "--yes")
     page.goto(f"{address}#lessons")
     expect(opened(page, "gh pr diff").locator(".difference")).to_have_text("--name-only in place of --stat")
