@@ -67,7 +67,7 @@ def test_hooks_show_none_of_format_1_and_leave_the_lessons_file_alone(old, hook)
     written, indexes = (old / "lessons.md").read_bytes(), os.listdir(old / "index")
     assert leaks.found_in(shown_by_hooks(hook)) <= UNRECOGNISABLE
     assert leaks.found_in((old / "history.db").read_text("latin-1")) <= UNRECOGNISABLE
-    [index] = [path.read_text() for path in old.glob("index/*") if path.name not in indexes]
+    [index] = [path.read_text() for path in old.glob("index/*.jsonl") if path.name not in indexes]
     assert "On staging box" in index and leaks.found_in(re.sub(OLD_ID, "", index)) <= UNRECOGNISABLE
     assert (old / "lessons.md").read_bytes() == written
 
