@@ -73,7 +73,9 @@ def test_path_triggers_ignore_separators_and_letter_case(add, store, project, gl
     add("Run make schema.", "post-tool", "--match-paths", glob.format(root=root))
     arguments = {"file_path" if tool == "Write" else "command": value.format(**spellings)}
     payload = {"hook_event_name": "PostToolUse", "session_id": "s", "cwd": root, "tool_name": tool}
-    reply = post_tool_use.handle(store, hook_event(payload | {"tool_input": arguments}), time.time())
+    event = hook_event(payload | {"tool_input": arguments})
+    event.client = "claude"
+    reply = post_tool_use.handle(store, event, time.time())
     assert ("Run make schema." in reply.context) == matches
 
 

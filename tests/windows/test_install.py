@@ -63,7 +63,7 @@ def test_released_entries_are_replaced_and_their_launcher_stays(cli, settings, u
     settings.write_text(json.dumps({"hooks": released}))
     cli("install")
     assert forms_in(settings) == {"direct"}
-    started = next(line for line in launcher.path().read_bytes().split(b"\n") if line.startswith(b"exec "))
+    [started] = [line for line in launcher.path().read_bytes().split(b"\n") if b" -I -S " in line]
     assert Path(launcher.python()).as_posix().encode() in started and not {*b"\\\r"} & {*started}
 
 
