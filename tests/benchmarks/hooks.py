@@ -15,6 +15,7 @@ from pathlib import Path
 from hotstove.base import faults
 from hotstove.core import editing, repository
 from hotstove.core.lesson import Evidence, Match, Trigger
+from hotstove.core.recall.index import load_index
 from hotstove.core.storage.projects import open_store
 from tests.benchmarks.workload import Session, new_project, peak_megabytes, throwaway_home
 from tests.support import HOTSTOVE
@@ -46,6 +47,7 @@ def stocked(home, name, count):
     ]
     editing.add_many(store, written, time.time())
     assert len(repository.all_lessons(store)) == count
+    load_index(store)  # A hook may need two tries to build a large one.
     store.close()
     return project
 
@@ -146,11 +148,18 @@ def stop_cases(home, project, megabytes):
         f"  {megabytes} MB: first Stop {times[0]:.0f} ms, slowest {max(times):.0f}, {len(times)} to catch up"
     )
 
-    def one_more_turn():
-        session.turn(calls=6, mistakes=False)
+    def one_more_turn(**options):
+        session.turn(calls=6, mistakes=False, **options)
         return fields
 
     case(f"Stop after one new turn, {megabytes} MB (1,000)", project, "Stop", one_more_turn)
+    # A word such as "not" makes Stop look for a rule in the prompt.
+    case(
+        "  with a prompt that may hold a rule",
+        project,
+        "Stop",
+        lambda: one_more_turn(prompt="It is not done."),
+    )
 
 
 def main():

@@ -87,8 +87,8 @@ class Session:
             self.turn()
         return self
 
-    def turn(self, calls=12, mistakes=True):
-        records = [self._record("user", {"role": "user", "content": "Carry on with the next part."})]
+    def turn(self, calls=12, mistakes=True, prompt="Carry on with the next part."):
+        records = [self._record("user", {"role": "user", "content": prompt})]
         for _ in range(calls):
             records += self._mistake() if mistakes and self.random.random() < 1 / 60 else self._work()
         records.append(

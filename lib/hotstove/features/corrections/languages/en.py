@@ -21,7 +21,7 @@ _EACH_TIME = r"\b(?:whenever|every|each|(?:when|before|after) (?:you )?(?:add|ch
 
 LANGUAGE = Language(
     cues="""always never ever don dont not shouldn use uses using prefer rather stop quit avoid no nope
-        remember memorize memorise mind future forward now onwards henceforth next rule rules convention
+        remember memorize memorise mind future forward now onwards henceforth rule rules convention
         general policy every each whenever time before after when must told instead repo project codebase
         only we should""",
     fillers="""the a to and use using uses used run running runs always never ever not don dont t do no stop
