@@ -41,8 +41,10 @@ if [ "$hook" = post_tool_use ] && is_marked; then
     export HOTSTOVE_INPUT=
     if [ "$client" = claude ]; then
         HOTSTOVE_INPUT=$(export PATH="/usr/bin:/bin:$PATH" LC_ALL=C && first_input)
+        program=awk
+        [ -x /usr/bin/mawk ] && program=/usr/bin/mawk # It starts in half of gawk's time.
         HOTSTOVE_FOLDER=${marker%/*} HOTSTOVE_VERSION=${rules%% *} HOTSTOVE_ROOT=${rules#* } \
-            PATH=/usr/bin:/bin:$PATH LC_ALL=C awk -f @HOOKS@/may_be_due.awk </dev/null && exit 0
+            PATH=/usr/bin:/bin:$PATH LC_ALL=C $program -f @HOOKS@/may_be_due.awk </dev/null && exit 0
     fi
 fi
 
