@@ -13,7 +13,7 @@ import time
 from tests.benchmarks.workload import Session, new_project, peak_megabytes, throwaway_home
 from tests.support import HOTSTOVE
 
-MEGABYTES = int(sys.argv[1]) if sys.argv[1:] else 1000
+MEGABYTES = int(sys.argv[1]) if __name__ == "__main__" and sys.argv[1:] else 1000
 SESSION_BYTES = 2 * 2**20
 LOOP = """
 import json, pathlib, sys
@@ -29,11 +29,16 @@ def timed(argv, project):
     return time.perf_counter() - began, done.stdout
 
 
-def measure(home, project, megabytes):
+def written(home, project, megabytes):
     folder = home / "history"
     for seed in range(megabytes // 2):
         start = time.time() - 3600 * (MEGABYTES - seed)
         Session(folder / f"{seed}.jsonl", project, seed, start).grow_to(SESSION_BYTES)
+    return folder
+
+
+def measure(home, project, folder):
+    megabytes = sum(path.stat().st_size for path in folder.rglob("*.jsonl")) // 2**20
     learn = [HOTSTOVE, "learn", "--from", folder, "--since", "all", "--yes", "--json"]
     shutil.rmtree(home / "state", ignore_errors=True)
     peak = peak_megabytes(learn, cwd=project)
@@ -54,7 +59,8 @@ def measure(home, project, megabytes):
 def main():
     with throwaway_home() as home:
         project = new_project(home, "shop")
-        small, large = measure(home, project, MEGABYTES // 10), measure(home, project, MEGABYTES)
+        sizes = (MEGABYTES // 10, MEGABYTES)
+        small, large = [measure(home, project, written(home, project, size)) for size in sizes]
         print(f"Ten times the history takes {large / small:.1f} times as long.")
 
 
