@@ -62,7 +62,7 @@ def _limited(rule: Instruction, limit: str) -> list[Instruction]:
 
 def _holds_only_for_now(said: list[str], language: Language) -> bool:
     """ "Just for today." may stand before or after the rules that it is about."""
-    return any(has(language.limit, each) and has(language.fleeting, each) for each in said if len(said) > 1)
+    return len(said) > 1 and any(has(language.limit, each) and has(language.fleeting, each) for each in said)
 
 
 def _one_after_the_other(first: str, second: str) -> str:

@@ -63,7 +63,7 @@ def supported(store: Store) -> list[SupportedCure]:
         if cure := _cure_for(store, fault):
             # Of two values for one name, the one that is applied or came first stands.
             groups.setdefault(next((each for each in groups if each.id == cure.id), cure), []).append(fault)
-    returned = {each.id for each in tables.states(store).cures if each.returned}
+    returned = tables.returned(store)
     found = [_supported(store, cure, group) for cure, group in groups.items()]
     for each in found:
         if record := applied.get(each.offer.id):

@@ -27,6 +27,11 @@ def states(store: Store) -> CureStates:
     return store.history.get(_NOTE, CureStates) or CureStates()
 
 
+def returned(store: Store) -> set[str]:
+    """The ids of the cures whose failure has come back."""
+    return {each.id for each in states(store).cures if each.returned}
+
+
 def put_states(store: Store, value: CureStates) -> None:
     store.history.put(_NOTE, value)
 
