@@ -67,6 +67,18 @@ def test_a_formatter(sessions):
         [edit("bin/other.sh"), SHELLCHECK, edit("bin/other.sh"), SHELLCHECK[0]],
         [edit("bin/a.sh"), SHELLCHECK, edit("bin/a.sh"), SHELLCHECK],
         [edit("bin/a.sh"), SHELLCHECK, SHELLCHECK[0]],
+        [*BROKEN_AND_FIXED[:3], (f"{SHELLCHECK[0]} | wc -l", "14", 0)],
+        [*BROKEN_AND_FIXED[:3], f"{SHELLCHECK[0]} | grep ':3:'; git commit -am Quote"],
+        [
+            edit("bin/a.sh"),
+            (f"{SHELLCHECK[0]}; git commit -am Add", SHELLCHECK[1], 0),
+            edit("bin/a.sh"),
+            "git commit -am Quote",
+        ],
+        *[
+            [edit("a.py"), (command, *ruff("D103")[1:]), edit("a.py"), command]
+            for command in ("ruff check --select D .", "ruff check --isolated .", "flake8 --extend-select=D")
+        ],
         [
             edit("a.py"),
             ("mypy .", "a.py:1: error: Bad  [arg-type]\nFound 1 error in 1 file", 1),
@@ -88,6 +100,12 @@ def test_a_formatter(sessions):
         "not its edit",
         "never passed",
         "passed unchanged",
+        "only counted",
+        "only one line looked at",
+        "a commit that never needed it",
+        "rules of its own choice",
+        "without the project's settings",
+        "more rules",
         "a type error",
         "a test",
         "a warning",
@@ -96,6 +114,12 @@ def test_a_formatter(sessions):
 def test_what_is_no_check_lesson(sessions, steps):
     sessions.repeat(2, *steps)
     assert sessions.texts == []
+
+
+def test_a_filtered_run_counts_if_it_shows_that_the_check_passed(sessions):
+    clean = ("ruff check . | grep -v '^ '", "All checks passed!", 0)
+    sessions.play(edit("a.py"), ruff("F401"), edit("a.py"), clean)
+    assert ["`F401`" in text for text in sessions.texts] == [True]
 
 
 @pytest.mark.parametrize(("between", "texts"), [(24, [SHELLCHECK_NOTE]), (25, [])])

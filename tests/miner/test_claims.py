@@ -24,6 +24,51 @@ def test_a_claim_is_about_its_folder_and_a_pass_elsewhere_leaves_it(sessions):
     assert sessions.texts == []
 
 
+def no_project(place, folder):
+    return (f"{place}mix compile", "Could not find a Mix.Project", 1), f"cd $ROOT/{folder} && mix compile"
+
+
+@pytest.mark.parametrize(
+    ("folders", "advice"),
+    [
+        (["shop"], "`shop` or whichever package you work on"),
+        (["shop", "shop"], "`shop`"),
+        (["shop", "shop", "mail"], "`shop`, `mail` or whichever package you work on"),
+    ],
+)
+def test_a_folder_is_only_an_example_unless_sessions_agree_on_it(sessions, folders, advice):
+    for folder in folders:
+        sessions.play(*no_project("", folder))
+    assert sessions.texts == [f"`mix compile` finds no project at the repo root; run it from {advice}."]
+
+
+def test_the_folder_that_is_named_is_the_one_where_most_sessions_failed(sessions):
+    sessions.repeat(2, *no_project("", "shop"))
+    sessions.play(*no_project("cd docs && ", "shop"))
+    assert sessions.texts == ["`mix compile` finds no project at the repo root; run it from `shop`."]
+
+
+@pytest.mark.parametrize(
+    ("wrapper", "error", "text"),
+    [
+        ("", "error: unexpected argument '--short' found\n\nUsage: slim kubectl [OPTIONS]", None),
+        ("", "error: unknown flag: --short\nUsage: kubectl get [flags]", "`kubectl get` has no"),
+        ("slim ", "error: unexpected argument '--short' found", "`slim kubectl get` has no"),
+        ("slim ", "kubectl: unknown flag: --short", "`kubectl get` has no"),
+        ("timeout 9 ", "error: unknown flag: --short", "`kubectl get` has no"),
+    ],
+    ids=["hidden", "none", "written", "signed by the tool", "one that passes its arguments on"],
+)
+def test_a_tool_is_not_blamed_for_what_its_wrapper_may_have_rejected(sessions, wrapper, error, text):
+    sessions.play((f"{wrapper}kubectl get pods --short", error, 2), f"{wrapper}kubectl get pods")
+    assert sessions.texts == ([f"{text} `--short` here; drop it."] if text else [])
+
+
+def test_a_flag_before_a_subcommand_is_not_blamed_on_that_subcommand(sessions):
+    sessions.play(("helm --atomic upgrade shop", "Error: unknown flag: --atomic", 1), "helm upgrade shop")
+    assert sessions.texts == ["`helm` has no `--atomic` here; drop it."]
+
+
 def test_a_claim_is_about_its_package(sessions):
     failed = (
         "pnpm --filter docs run e2e",

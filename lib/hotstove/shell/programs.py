@@ -60,6 +60,11 @@ def tool_start(words: tuple[str, ...]) -> int:
     return at
 
 
+def is_known_launcher(words: tuple[str, ...]) -> bool:
+    """False for one that is only guessed from what follows it, and so may read the arguments itself."""
+    return tool_start((*words, "tool")) == len(words)
+
+
 def _launcher_length(words: tuple[str, ...]) -> int:
     if is_assignment(words[0]):
         return 1

@@ -130,6 +130,8 @@ def _worded(
             found = blame(pattern, wording, lines[at : at + 2], steps())
             if not found or found.action in blamed or (blamed and not found.word):
                 continue
+            if reading.is_from_a_hidden_wrapper(found.action, result.output):
+                continue  # The tool itself may take what was rejected.
             if reading.is_own_error(pattern.kind, found, lines[at], steps(), result.output, result.failed):
                 blamed.append(found.action)
                 yield _failure(pattern, found, lines[at])

@@ -6,7 +6,8 @@ from hotstove.miner.calls import error_patterns as kinds
 from hotstove.miner.calls.actions import FILTERED, Action
 from hotstove.miner.calls.alarms import NO_TESTS_SIGNS
 from hotstove.miner.calls.blame import Blame, is_signed_by_shell, speaker
-from hotstove.shell.programs import word_set
+from hotstove.shell.commands import program_name
+from hotstove.shell.programs import INTERPRETERS, word_set
 
 _LINE_CHARS = 500
 _LINES = 25
@@ -113,6 +114,13 @@ def shows_text(actions: tuple[Action, ...]) -> bool:
         for each in actions
         if not each.piped and len(each.argv) > 1
     )
+
+
+def is_from_a_hidden_wrapper(action: Action, output: str) -> bool:
+    """An alias or a hook may put another program in front, which shows only in its usage line."""
+    usages = re.findall(r"(?im)^usage: (\S+) (\S+)", output)
+    known = {*INTERPRETERS, *map(program_name, action.words)}
+    return any(tool == action.program and program_name(first) not in known for first, tool in usages)
 
 
 def is_own_error(

@@ -1,5 +1,6 @@
 """Testing a claim against history: in this scope, this form fails, and this change makes it pass."""
 
+from collections import Counter
 from collections.abc import Callable, Collection
 from typing import Literal, NamedTuple
 
@@ -33,6 +34,7 @@ class Claim(NamedTuple):
     only_with: str = ""  # The argument to which it was narrowed.
     at_root: bool = False  # It was narrowed to the root folder.
     new_checkout: bool = False  # It was narrowed to a checkout's first session.
+    folders: tuple[str, ...] = ()  # Where it passed, unless sessions agree on one folder.
 
 
 def judge(
@@ -43,9 +45,10 @@ def judge(
 ) -> Claim:
     """`failed` has the time of each failure, and `first_in_checkout` the sessions that were that."""
     agreeing = _best_change(cases)
-    best = max(agreeing, key=lambda case: (case.clear, -len(case.form), case.time))
+    places = Counter(folder for folder, _ in {(case.folder, case.session) for case in agreeing})
+    best = max(agreeing, key=lambda case: (case.clear, places[case.folder], -len(case.form), case.time))
     best = _with_shared_subject(best, agreeing)
-    claim = Claim(best, agreeing, "holds", best.form)
+    claim = Claim(best, agreeing, "holds", best.form, folders=_example_folders(best, cases))
     if not (best.clear or _sessions(agreeing) >= SESSIONS_TO_BELIEVE):
         return claim._replace(verdict="unconfirmed")
     if best.change.kind == "step" and not best.change.same_call:
@@ -86,6 +89,14 @@ def _with_shared_subject(best: Case, cases: list[Case]) -> Case:
 
     change = replace(best.change, new=shared(best.change.new))
     return replace(best, subject=shared(best.subject), form=shared(best.form), change=change)
+
+
+def _example_folders(best: Case, cases: list[Case]) -> tuple[str, ...]:
+    """A repository may have several packages, and one session shows only the one that it worked on."""
+    moved = [case for case in cases if case.change.kind == "folder"]
+    folders = tuple(dict.fromkeys([*best.change.new, *[case.change.new[0] for case in reversed(moved)]]))
+    is_settled = len(folders) == 1 and _sessions(moved) >= SESSIONS_TO_BELIEVE
+    return () if best.change.kind != "folder" or is_settled else folders[:2]
 
 
 def _sessions(cases: list[Case]) -> int:

@@ -24,14 +24,14 @@ def sentence(claim: Claim) -> str:
     if case.change.kind == "advice":
         return _too_large(claim) if case.kind == kinds.TOO_LARGE else _unknown_skill(case)
     if claim.new_checkout:
-        return f"In a new checkout, {_remedy(case)}; without that, {_complaint(claim, '')}."
+        return f"In a new checkout, {_remedy(claim)}; without that, {_complaint(claim, '')}."
     if claim.verdict == "conditional":
         like_this = " like this" if case.kind == kinds.UNEXPLAINED else ""
-        text = f"if {_complaint(claim, _place(claim))}{like_this}, {_remedy(case)}."
+        text = f"if {_complaint(claim, _place(claim))}{like_this}, {_remedy(claim)}."
     else:
         # "Here" would be wrong for another host, and is not needed where the phrase names a situation.
         place = _place(claim) or ("" if case.via or case.situational else "here")
-        text = f"{_complaint(claim, place)}; {_remedy(case)}."
+        text = f"{_complaint(claim, place)}; {_remedy(claim)}."
     if case.via:
         return (
             f"In the PowerShell tool, {text}" if case.via == POWERSHELL else f"Through `{case.via}`, {text}"
@@ -115,8 +115,8 @@ def _predicate(case: Case) -> str:
     return case.phrase
 
 
-def _remedy(case: Case) -> str:
-    change = case.change
+def _remedy(claim: Claim) -> str:
+    case, change = claim.case, claim.case.change
     if change.kind == "sandbox":
         return "run it outside the sandbox"
     if change.kind == "time":
@@ -124,8 +124,9 @@ def _remedy(case: Case) -> str:
     if change.kind == "order":
         return f"order its arguments as in {_code((*case.subject, *change.new))}"
     if change.kind == "folder":
-        may_be_one_of_several = case.kind == kinds.WRONG_DIRECTORY and change.new[0]
-        return f"run it from {_folder(change.new[0])}" + (", which has one" if may_be_one_of_several else "")
+        if claim.folders and all(claim.folders):
+            return f"run it from {', '.join(map(_folder, claim.folders))} or whichever package you work on"
+        return f"run it from {_folder(change.new[0])}"
     if change.kind == "step":
         when = "first, in the same call" if change.same_call else "first"
         return f"run {_code(change.new)} {when}" + (

@@ -9,7 +9,7 @@ from msgspec import Struct, field
 from hotstove.base.fnv import fnv1a
 from hotstove.base.paths import portable
 from hotstove.miner.calls import error_patterns as kinds
-from hotstove.miner.calls.actions import OUTSIDE, Action
+from hotstove.miner.calls.actions import FILTERED, OUTSIDE, Action
 from hotstove.miner.calls.attempts import Attempt
 from hotstove.miner.calls.cues import ending_of, file_kind
 from hotstove.miner.check_output import read_violations, reports_failure
@@ -30,6 +30,11 @@ _FIXES = r"--fix|--write|-w|--in-place|-a|--autocorrect|--apply|(.*:)?(fix|fmt|f
 _FORMATTERS = r"black|gofmt|gofumpt|goimports|isort|rustfmt"
 _ONLY_FORMATS = rf"{_FORMATTERS}|fmt|format|prettier"
 _CHOOSES_RULES = r"-c|--(config|rc|select|ignore|skip|disable|exclude|no-|new|max-warnings|severity|level).*"
+# With one of these, a run asks for more than the project's own settings do.
+_ADDS_RULES = (
+    r"(?<!\S)(--(extend-)?select|--enable(-all|-only)?|--rule|--preview|--isolated|--no-(eslintrc|config\S*)"
+    r"|--default[= ]all|-[WD] ?clippy::(?!all)\w+)(?![\w-])"
+)
 _ONLY_CHECKS = r"(?i).*(check|diff|dry).*|-l|-d"
 
 
@@ -76,12 +81,15 @@ def follow(state: CheckState, attempt: Attempt) -> Iterator[tuple[PendingCheck, 
     for pending in list(state.pending):
         pending.age += 1
         _note_steps(pending, attempt.actions)
-        if clean and _runs_again(pending, attempt.actions) and reports_failure(call.output) is not True:
+        if clean and _passes_again(pending, attempt):
             state.pending.remove(pending)
             yield from ((pending, case) for case in _cases(pending, attempt))
         elif pending.age >= WAITS:
             state.pending.remove(pending)
-    if broken and (steps := (checking or [each.action for each in attempt.failures])[:6]):
+    if call.status == "ok":  # A commit that went through beside a check has no hook that runs that check.
+        checking = [each for each in checking if each.program != "git"] or checking
+    steps = (checking or [each.action for each in attempt.failures])[:6]
+    if broken and steps and not any(re.search(_ADDS_RULES, " ".join(each.argv)) for each in steps):
         heads = [shown_words(each.head) for each in steps]
         flags = [flag for each in steps for flag in _flags(each)]
         folder = "" if steps[0].folder in ("", OUTSIDE) else shown(steps[0].folder)
@@ -101,7 +109,15 @@ def _note_steps(pending: PendingCheck, actions: tuple[Action, ...]) -> None:
             _note_edits(pending, [each.file for each in pending.broken])
 
 
-def _runs_again(pending: PendingCheck, actions: tuple[Action, ...]) -> bool:
+def _passes_again(pending: PendingCheck, attempt: Attempt) -> bool:
+    """A check that the project does not keep clean is mostly read through a filter, which hides the rest."""
+    if not (reruns := list(_reruns(pending, attempt.actions))):
+        return False
+    failed = reports_failure(attempt.call.output)
+    return failed is False or (failed is None and all(FILTERED not in each.traits for each in reruns))
+
+
+def _reruns(pending: PendingCheck, actions: tuple[Action, ...]) -> Iterator[Action]:
     """On the same files, and with the same rules."""
     for action in actions:
         is_alike = may_check(action) and any(
@@ -112,8 +128,7 @@ def _runs_again(pending: PendingCheck, actions: tuple[Action, ...]) -> bool:
             has_the_files = not files or any(each.file in files for each in pending.broken)
             new_flags = [flag for flag in _flags(action) if flag not in pending.flags]
             if has_the_files and not any(re.fullmatch(_CHOOSES_RULES, flag) for flag in new_flags):
-                return True
-    return False
+                yield action
 
 
 def _flags(action: Action) -> list[str]:

@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from hotstove.miner.calls import error_patterns as kinds
 from hotstove.miner.calls.actions import OWN_TIMEOUT, PREPARED, Action
+from hotstove.miner.calls.blame import speaker
 from hotstove.miner.calls.causes import is_launched
 from hotstove.miner.calls.diagnosis import Failure
 from hotstove.miner.calls.forms import IN, LACKS, marks_of
@@ -13,9 +14,9 @@ from hotstove.miner.fixes.records import Difference
 from hotstove.miner.fixes.redaction import HIDDEN, shown, shown_words
 from hotstove.miner.fixes.similarity import is_flag
 from hotstove.shell.commands import program_name
-from hotstove.shell.programs import INTERPRETERS, VIEWERS, WELL_KNOWN, is_name
+from hotstove.shell.programs import INTERPRETERS, VIEWERS, WELL_KNOWN, is_known_launcher, is_name
 
-_ABOUT_A_SCRIPT = (kinds.WRONG_ARGUMENT, kinds.UNKNOWN_FLAG, kinds.MISSING_ARGUMENT, kinds.UNEXPLAINED)
+_ABOUT_ARGUMENTS = (kinds.WRONG_ARGUMENT, kinds.UNKNOWN_FLAG, kinds.MISSING_ARGUMENT, kinds.UNEXPLAINED)
 _OF_SURROUNDINGS = (kinds.COMMAND_NOT_FOUND, kinds.MISSING_DEPENDENCY, kinds.MISSING_ENVIRONMENT)
 
 
@@ -33,14 +34,28 @@ def subject_of(failure: Failure, change: Difference) -> tuple[str, ...]:
         return (action.program,)
     # A name that follows a rejected flag may be its value.
     names = [name for name in action.head[1:] if not word or word_before(action.argv, name) != word]
-    launcher = without_options(action.launcher) if change.kind == "command" and not action.is_remote else ()
+    if kind == kinds.UNKNOWN_FLAG and change.kind == "arguments":
+        names = [name for name in names if not _comes_after(action.argv, name, word)]
+    names_launcher = change.kind == "command" or _may_be_the_wrappers(failure)
+    launcher = without_options(action.launcher) if names_launcher and not action.is_remote else ()
     first = action.argv[0] if action.argv[0].startswith("./") else action.program
-    runs_a_file = action.program in INTERPRETERS and kind in _ABOUT_A_SCRIPT
+    runs_a_file = action.program in INTERPRETERS and kind in _ABOUT_ARGUMENTS
     script = [program_name(each) for each in action.argv[1:2] if runs_a_file and re.search(r"\.\w+$", each)]
     if script:  # Its first word is a subcommand, as in `python manage.py test`.
         script += [each for each in action.argv[2:3] if is_name(each) and each not in (word, *change.old)]
     detail = _following(action, change) if kind == kinds.UNEXPLAINED else _named_by_the_error(failure)
     return shown_words((*launcher, first, *names, *script, *detail))
+
+
+def _comes_after(words: tuple[str, ...], name: str, flag: str) -> bool:
+    """A flag that is rejected before a subcommand may be a good one after it."""
+    return flag in [word.partition("=")[0] for word in words[: words.index(name)]]
+
+
+def _may_be_the_wrappers(failure: Failure) -> bool:
+    action = failure.action
+    is_signed = speaker(failure.line) == action.program
+    return failure.kind in _ABOUT_ARGUMENTS and not (is_signed or is_known_launcher(action.launcher))
 
 
 def _runs_it_otherwise(action: Action, change: Difference) -> bool:
