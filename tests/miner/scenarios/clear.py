@@ -195,7 +195,8 @@ CLEAR = {
             ("cargo build", "error: could not find `Cargo.toml` in `$ROOT`", 101),
             "cd engine && cargo build",
         ],
-        "`cargo build` finds no project at the repo root; run it from `engine` or whichever package you work on.",
+        "`cargo build` finds no project at the repo root; run it from `engine` "
+        "or whichever package you work on.",
     ),
     "the trunk": (
         [
