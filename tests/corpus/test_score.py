@@ -15,7 +15,7 @@ CORPUS = Path(os.environ.get("CORPUS_DIR") or Path(__file__).parents[3] / "share
 # For each set, the least and the most that a figure may be: just short of what is reached. The first set
 # labels failed lint runs as ordinary work, so its check lessons count as junk.
 LIMITS = {
-    "": ({"forewarned": 0.62, "helped": 0.72}, {"lines_per_session": 2.6, "junk": 0.07}),
+    "": ({"forewarned": 0.62, "helped": 0.72}, {"lines_per_session": 2.6, "junk": 0.05}),
     "-2": (
         {"sound": 0.92, "forewarned": 0.52, "helped": 0.6, "check_forewarned": 0.65, "tool_forewarned": 0.45},
         {"lines_per_session": 3.0, "junk": 0.03},

@@ -56,11 +56,11 @@ class Sessions:
     def __init__(self, store):
         self.store, self.clock = store, time.time() - 2000 * 3600
 
-    def play(self, *steps, prompt="Go on.", session=None, hours=1, root=None):
+    def play(self, *steps, prompt="Go on.", session=None, hours=1, root=None, branch="topic"):
         """What the hooks said: `.opening`, `.prompted`, `.after` (for each call), `.heard`, `.message`."""
         self.clock += hours * 3600
         root = str(root or self.store.project.root)
-        played = Transcript(root, session, start=self.clock, branch="topic")
+        played = Transcript(root, session, start=self.clock, branch=branch)
         played.opening = self._lines(session_start, played, "SessionStart", source="startup")
         played.prompted = self._lines(
             user_prompt_submit, played.prompt(prompt), "UserPromptSubmit", prompt=prompt

@@ -75,6 +75,9 @@ def test_a_formatter(sessions):
             edit("bin/a.sh"),
             "git commit -am Quote",
         ],
+        [*BROKEN_AND_FIXED[:3], "shellcheck --rcfile ci/shell.rc bin/a.sh", SHELLCHECK[0]],
+        [*BROKEN_AND_FIXED[:2], "sed -i s/a/b/ notes.txt", SHELLCHECK[0]],
+        [edit("a.py"), ("make lint", *ruff("F401")[1:]), edit("a.py"), "cd web && npm run lint"],
         *[
             [edit("a.py"), (command, *ruff("D103")[1:]), edit("a.py"), command]
             for command in ("ruff check --select D .", "ruff check --isolated .", "flake8 --extend-select=D")
@@ -103,6 +106,9 @@ def test_a_formatter(sessions):
         "only counted",
         "only one line looked at",
         "a commit that never needed it",
+        "passed with the project's settings",
+        "a script changed another file",
+        "another folder's check",
         "rules of its own choice",
         "without the project's settings",
         "more rules",
@@ -113,6 +119,18 @@ def test_a_formatter(sessions):
 )
 def test_what_is_no_check_lesson(sessions, steps):
     sessions.repeat(2, *steps)
+    assert sessions.texts == []
+
+
+@pytest.mark.parametrize("script", ["sed -i s/a/b/ bin/a.sh", "sed -i s/a/b/ bin/*"])
+def test_a_script_may_make_the_edit(sessions, script):
+    sessions.play(*BROKEN_AND_FIXED[:2], script, SHELLCHECK[0])
+    assert sessions.texts == [SHELLCHECK_NOTE]
+
+
+def test_a_group_of_rules_is_no_rule(sessions):
+    report = "┃ [R] → Add a @moduledoc tag.\n┃       lib/a.ex:1:11 #(A)\n9 mods/funs, found 1 issue."
+    sessions.play(edit("lib/a.ex"), ("mix credo", report, 4), edit("lib/a.ex"), "mix credo")
     assert sessions.texts == []
 
 

@@ -69,6 +69,22 @@ def test_a_flag_before_a_subcommand_is_not_blamed_on_that_subcommand(sessions):
     assert sessions.texts == ["`helm` has no `--atomic` here; drop it."]
 
 
+def test_a_name_that_one_query_got_wrong_takes_a_second_session(sessions):
+    failed = ('turso db shell shop "SELECT title FROM sales LIMIT 9"', "Error: no such column: title", 1)
+    steps = failed, 'turso db shell shop "SELECT price, day FROM sales LIMIT 9"'
+    sessions.play(*steps)
+    assert sessions.texts == []
+    sessions.play(*steps)
+    assert ["`title`" in text for text in sessions.texts] == [True]
+
+
+def test_a_worktree_that_is_named_after_its_branch_is_no_part_of_a_folder(sessions):
+    sessions.play("ls")
+    root = f"{sessions.store.project.root}/.worktrees/fix/login"
+    sessions.play(NO_TARGET, "cd site && just check", root=root, branch="fix/login")
+    assert [lesson.folder for lesson in sessions.lessons] == ["site"]
+
+
 def test_a_claim_is_about_its_package(sessions):
     failed = (
         "pnpm --filter docs run e2e",

@@ -21,14 +21,17 @@ class Roots:
 
     def of(self, event: Event) -> str:
         if (root := self._found.get(event.cwd)) is None:
-            root = self._found[event.cwd] = self._find(portable(event.cwd).rstrip("/"))
+            root = self._found[event.cwd] = self._find(portable(event.cwd).rstrip("/"), event.branch)
             if (digest := checkout_digest(root)) not in self._known:
                 self._known.add(digest)
                 tables.add_checkout(self._store, digest, event.session, event.time)
         return root
 
-    def _find(self, cwd: str) -> str:
+    def _find(self, cwd: str, branch: str) -> str:
         """The project's own folder, or else the outermost that a session has begun in."""
+        above, worktree, _ = f"{cwd}/".partition(f"worktrees/{branch}/")
+        if "/" in branch and worktree:  # Named after its branch, it is more than one folder deep.
+            return above + worktree[:-1]
         parts = cwd.split("/")
         folders = ["/".join(parts[:depth]) for depth in range(2, len(parts) + 1)]
         digests = {checkout_digest(folder): folder for folder in folders}

@@ -42,7 +42,6 @@ CREDO = """\
         ),
         ("hadolint Dockerfile", "Dockerfile:2 DL3020 error: Use COPY", "DL3020", "Dockerfile"),
         ("swiftlint", "/s/A.swift:1:1: error: Too long (line_length)", "line_length", "/s/A.swift"),
-        ("mix credo", CREDO.format(""), "Credo.Check.Readability", "lib/shop/cart.ex"),
         (
             "mix credo --verbose",
             CREDO.format(" [Credo.Check.Readability.ModuleDoc]"),

@@ -90,7 +90,6 @@ _IDENTIFIER = r"@?[A-Za-z][\w-]*(?:(?:/|::)[\w-]+){0,2}|Credo(?:\.[A-Z][A-Za-z]+
 _RULE_CHARS, _RULE_WORDS = 64, 7
 _LEVELS = {"warning": "warning", "!": "warning", "⚠": "warning", "‼": "warning", "info": "info"}
 _LEVELS |= dict.fromkeys("iℹ", "info")
-_CREDO_GROUPS = {"C": "Consistency", "D": "Design", "F": "Refactor", "R": "Readability", "W": "Warning"}
 
 
 class Report(NamedTuple):
@@ -173,13 +172,11 @@ def _rust(lines: list[str]) -> Iterator[Report]:
 
 
 def _credo(lines: list[str]) -> Iterator[Report]:
-    """Without --verbose, only a letter tells the check's group."""
+    """Without --verbose, it gives only the check's group, which is no rule that one could follow."""
     for at, line in enumerate(lines):
-        if match := re.match(r" *┃ \[([CDFRW])\] [↑↗→↘↓] ", line):
-            named = re.search(r"\[(Credo\.Check\.[\w.]+)\]", " ".join(lines[at : at + 2]))
-            yield Report(
-                named[1] if named else f"Credo.Check.{_CREDO_GROUPS[match[1]]}", _file_below(lines, at)
-            )
+        is_an_issue = re.match(r" *┃ \[[CDFRW]\] [↑↗→↘↓] ", line)
+        if is_an_issue and (named := re.search(r"\[(Credo\.Check\.[\w.]+)\]", " ".join(lines[at : at + 2]))):
+            yield Report(named[1], _file_below(lines, at))
 
 
 def _tallies(lines: list[str]) -> Iterator[Report]:

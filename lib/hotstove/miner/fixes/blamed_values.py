@@ -105,7 +105,9 @@ def value(retry: Retry) -> Fix | None:
             one_for_one = len(gained) == len(pieces - others) == 1
             respelled = get_close_matches(word, gained, 1, 0.9)
             if one_for_one or not gained or option or clear:
-                return _replaced(word, gained.pop() if one_for_one else "".join(respelled), clear, option)
+                right = gained.pop() if one_for_one else "".join(respelled)
+                # A name that one query got wrong may be right in the next, as a column of another table.
+                return _replaced(word, right, clear and bool(right or " " not in holder), option)
     return None
 
 

@@ -25,6 +25,7 @@ MOST_RULES = 8
 _EDITED_FILES = 100
 _PENDING = 6
 _FILES = "<files>"
+_FILE_NAME = r"(?<![\w.-])[\w.-]{1,80}\.[A-Za-z]{1,6}\b(?!\()"
 _DIGEST = 6  # Characters.
 _FIXES = r"--fix|--write|-w|--in-place|-a|--autocorrect|--apply|(.*:)?(fix|fmt|format)(:(?!check).*)?"
 _FORMATTERS = r"black|gofmt|gofumpt|goimports|isort|rustfmt"
@@ -80,8 +81,11 @@ def follow(state: CheckState, attempt: Attempt) -> Iterator[tuple[PendingCheck, 
     clean = not broken and call.status == "ok"
     for pending in list(state.pending):
         pending.age += 1
-        _note_steps(pending, attempt.actions)
-        if clean and _passes_again(pending, attempt):
+        _note_steps(pending, attempt)
+        reruns = list(_reruns(pending, attempt.actions))
+        if any(_has_other_settings(pending, each) for each in reruns):
+            state.pending.remove(pending)  # Which run had the project's own settings cannot be told.
+        elif clean and reruns and _shows_a_pass(reruns, call.output):
             state.pending.remove(pending)
             yield from ((pending, case) for case in _cases(pending, attempt))
         elif pending.age >= WAITS:
@@ -92,7 +96,7 @@ def follow(state: CheckState, attempt: Attempt) -> Iterator[tuple[PendingCheck, 
     if broken and steps and not any(re.search(_ADDS_RULES, " ".join(each.argv)) for each in steps):
         heads = [shown_words(each.head) for each in steps]
         flags = [flag for each in steps for flag in _flags(each)]
-        folder = "" if steps[0].folder in ("", OUTSIDE) else shown(steps[0].folder)
+        folder = _folder(steps[0])
         failed = PendingCheck(call.id, call.time, excerpt(call.command), heads, flags, folder, broken)
         state.pending = [*state.pending, failed][-_PENDING:]
 
@@ -101,34 +105,42 @@ def _note_edits(pending: PendingCheck, files: list[str]) -> None:
     pending.edited = list({each.file for each in pending.broken} & {*pending.edited, *files})
 
 
-def _note_steps(pending: PendingCheck, actions: tuple[Action, ...]) -> None:
-    for action in actions:
+def _note_steps(pending: PendingCheck, attempt: Attempt) -> None:
+    for action in attempt.actions:
         if fixer := _fixer(action):
             pending.fixers = [*pending.fixers, fixer][:3]
-        elif edits_files(action):  # Which files, it does not tell.
-            _note_edits(pending, [each.file for each in pending.broken])
-
-
-def _passes_again(pending: PendingCheck, attempt: Attempt) -> bool:
-    """A check that the project does not keep clean is mostly read through a filter, which hides the rest."""
-    if not (reruns := list(_reruns(pending, attempt.actions))):
-        return False
-    failed = reports_failure(attempt.call.output)
-    return failed is False or (failed is None and all(FILTERED not in each.traits for each in reruns))
+        elif edits_files(action):  # If its call names no file, it may have changed any.
+            named = [file_digest(name) for name in re.findall(_FILE_NAME, attempt.call.command)]
+            _note_edits(pending, named or [each.file for each in pending.broken])
 
 
 def _reruns(pending: PendingCheck, actions: tuple[Action, ...]) -> Iterator[Action]:
-    """On the same files, and with the same rules."""
+    """The steps that run the same check on the same files."""
     for action in actions:
-        is_alike = may_check(action) and any(
-            do_the_same_job(action, Action(step, step)) for step in pending.steps
+        is_alike = (
+            may_check(action)
+            and _folder(action) == pending.folder
+            and any(do_the_same_job(action, Action(step, step)) for step in pending.steps)
         )
         if action.head in pending.steps or is_alike or _fixer(action):
             files = {file_digest(word) for word in action.arguments if not is_flag(word) and ending_of(word)}
             has_the_files = not files or any(each.file in files for each in pending.broken)
-            new_flags = [flag for flag in _flags(action) if flag not in pending.flags]
-            if has_the_files and not any(re.fullmatch(_CHOOSES_RULES, flag) for flag in new_flags):
+            if has_the_files or _has_other_settings(pending, action):  # A settings file is no checked file.
                 yield action
+
+
+def _has_other_settings(pending: PendingCheck, rerun: Action) -> bool:
+    return any(re.fullmatch(_CHOOSES_RULES, flag) for flag in _flags(rerun) if flag not in pending.flags)
+
+
+def _shows_a_pass(reruns: list[Action], output: str) -> bool:
+    """A check that the project does not keep clean is mostly read through a filter, which hides the rest."""
+    failed = reports_failure(output)
+    return failed is False or (failed is None and all(FILTERED not in each.traits for each in reruns))
+
+
+def _folder(action: Action) -> str:
+    return "" if action.folder in ("", OUTSIDE) else shown(action.folder)
 
 
 def _flags(action: Action) -> list[str]:
