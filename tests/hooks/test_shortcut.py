@@ -12,6 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hotstove.base import paths
+from hotstove.base.project import find_project
 from hotstove.clients.claude.payloads import hook_event
 from hotstove.core.lesson import Match
 from hotstove.core.recall import ranking
@@ -66,7 +67,7 @@ def written(**match):
 
 
 def is_due(entry, call, root=ROOT):
-    return bool(ranking.occasion(entry, MatchContext(hook_event(call), root, RULES), 0))
+    return bool(ranking.occasion(entry, MatchContext(hook_event(call), find_project(root), RULES), 0))
 
 
 WORDS = ["git", "push", "Migration", "straße", "café", "cafe\u0301", "データ", "ﬁle", "file", "ΣΟΦΌΣ", "kilo"]

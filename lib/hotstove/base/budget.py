@@ -48,8 +48,13 @@ class Budget:
 
     def __init__(self, seconds: float, from_now: bool = False) -> None:
         self.seconds = seconds
-        self.began = time.monotonic() if from_now else _process_start()
+        self._began = time.monotonic() if from_now else None
         self.is_committing = False  # An interruption waits for that, and for what must follow a commit.
+
+    @property
+    def began(self) -> float:
+        self._began = self._began or _process_start()  # Most hooks never ask.
+        return self._began
 
     def left(self) -> float:
         return max(self.began + self.seconds - time.monotonic(), 0.0)

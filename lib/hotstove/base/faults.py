@@ -9,7 +9,6 @@ from hotstove.base.folder import Folder
 from hotstove.base.json_lines import JsonObject, dump_line, load_lines
 from hotstove.base.limits import KB
 from hotstove.base.paths import state_root
-from hotstove.base.redact import scrub_all
 from hotstove.base.text import start_of
 
 LOG = "faults.jsonl"
@@ -21,6 +20,8 @@ _BUG_REMEDY = f"This is a bug in hotstove: please report it with its entry from 
 
 def log(where: str, error: BaseException) -> None:
     """`where` is a hook's name, or the module of a part that failed on its own."""
+    from hotstove.base.redact import scrub_all  # Slow, and most hooks have no fault.
+
     known = isinstance(error, HotstoveError)
     cause = str(error).removesuffix(_remedy(error)).strip() if known else repr(error)
     fault = {

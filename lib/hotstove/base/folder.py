@@ -4,8 +4,6 @@ A sandboxed agent may be granted the store, and hooks run outside the sandbox. S
 `base` is ever reached through a symbolic link.
 """
 
-from __future__ import annotations
-
 import errno
 import os
 import stat
@@ -30,7 +28,7 @@ class Folder:
         self.base, self.parts = base, parts
         self.path = os.path.join(base, *parts)
 
-    def __truediv__(self, name: str) -> Folder:
+    def __truediv__(self, name: str) -> "Folder":
         return Folder(self.base, *self.parts, _plain(name))
 
     def file(self, name: str) -> str:

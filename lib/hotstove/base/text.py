@@ -1,6 +1,4 @@
-"""Small operations on text."""
-
-import unicodedata
+"""Small operations on text. Hooks mostly see ASCII, so they import `unicodedata` only for other text."""
 
 _CONTROLS = dict.fromkeys([*range(9), *range(11, 32), *range(127, 160), 0x2028, 0x2029], " ")
 # Overrides of direction, and tag characters, which a model reads and a terminal does not show.
@@ -51,6 +49,8 @@ def fold(text: str) -> str:
     """The form in which text is compared: one case, one Unicode spelling."""
     if text.isascii():
         return text.lower()
+    import unicodedata
+
     # Case folding turns a dotted capital I into "i" and a stray dot.
     return unicodedata.normalize("NFKC", text).casefold().replace("i\u0307", "i")
 
@@ -64,6 +64,8 @@ def in_word(char: str) -> bool:
     """Whether a character is part of a word in a script that has spaces."""
     if char.isascii():
         return char.isalnum()
+    import unicodedata
+
     return unicodedata.category(char)[0] in "LNM" and not is_unspaced(char)
 
 

@@ -65,7 +65,6 @@ any while `learn.enabled` is false, and none shows their messages while `learn.m
         that data, and say what changed, a line each. A dry run is the preview, and comes first.
 """
 
-from collections.abc import Iterable
 from functools import cache
 from types import ModuleType
 
@@ -89,9 +88,10 @@ def files_of(owner: str) -> list[str]:
     return module_names(owners()[owner])
 
 
-def having(file: str) -> list[str]:
+def having(file: str, among: list[str] | None = None) -> list[str]:
     """The owners of such a file. A feature is left out if one that it needs has been removed."""
-    return [owner for owner in owners() if file in files_of(owner) and _is_complete(owner)]
+    wanted = [owner for owner in owners() if among is None or owner in among]
+    return [owner for owner in wanted if file in files_of(owner) and _is_complete(owner)]
 
 
 def named(prefix: str) -> dict[str, str]:
@@ -123,7 +123,7 @@ def switched_on(file: str, store: object) -> list[str]:
     return found
 
 
-def callbacks(file: str, of: Iterable[str]) -> dict[str, ModuleType]:
+def callbacks(file: str, of: list[str]) -> dict[str, ModuleType]:
     """For a hook: the modules of these owners, in order, without any that cannot be imported."""
     found = {}
     for owner in of:

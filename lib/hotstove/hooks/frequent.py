@@ -16,7 +16,7 @@ def reply(files: StoreFiles, index: Index, callback: str, event: HookEvent, now:
         from hotstove.core import extensions
 
         # A sandboxed agent may be able to write the index, so it cannot name just any module.
-        owners = [owner for owner in extensions.having(callback) if owner in index.callbacks[callback]]
+        owners = extensions.having(callback, among=index.callbacks[callback])
         for owner, module in extensions.callbacks(callback, owners).items():
             try:
                 with faults.Isolated(owner):

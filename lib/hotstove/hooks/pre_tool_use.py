@@ -21,7 +21,7 @@ _HEADING = "A hotstove guard stopped this call once. Follow the lesson, or repea
 def handle(files: StoreFiles, event: HookEvent, now: float) -> HookReply | None:
     if event.name != PRE_TOOL or not event.session:
         return None
-    context = MatchContext(event, files.project.root, RULES)
+    context = MatchContext(event, files.project, RULES)
     due = [guard for guard in guards.read(files).values() if _stops(guard, context)]
     if not due:
         return None

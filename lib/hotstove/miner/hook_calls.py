@@ -4,7 +4,6 @@ from hotstove.core.hook_event import HookEvent
 from hotstove.miner.calls import cues
 from hotstove.miner.calls.actions import OUTSIDE, Action, actions_of, checkout_of
 from hotstove.miner.calls.alarms import may_have_failed
-from hotstove.miner.calls.forms import fits, marks_of
 
 
 def cues_of(event: HookEvent, root: str) -> set[str]:
@@ -20,6 +19,8 @@ def cues_of(event: HookEvent, root: str) -> set[str]:
 
 
 def has_failing_form(attempts: list[str], event: HookEvent, root: str) -> bool:
+    from hotstove.miner.calls.forms import fits, marks_of  # Only guards ask.
+
     return any(fits(attempts, marks_of(action)) for action in _actions(event, checkout_of(event.cwd, root)))
 
 

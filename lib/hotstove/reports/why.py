@@ -74,7 +74,7 @@ def explain(store: Store, lesson: Lesson) -> Explanation:
 
 def match_results(store: Store, event: HookEvent, now: float) -> list[MatchResult]:
     """For every lesson, in a conversation that has been told nothing. Those that fire come first."""
-    context, learn = MatchContext(event, store.project.root, RULES), store.config.learn
+    context, learn = MatchContext(event, store.project, RULES), store.config.learn
     listed = {lesson.id: lesson for lesson in repository.all_lessons(store, inactive=True)}
     reasons, due = {}, []
     for id, lesson in listed.items():

@@ -1,7 +1,5 @@
 """What a command line runs, says and touches."""
 
-from __future__ import annotations
-
 import posixpath
 
 from hotstove.shell.parse import Word, is_assignment, parse

@@ -4,8 +4,6 @@ It reads what agents write, in one pass and without `re`. It evaluates nothing a
 whatever is left open, a quote or a heredoc, runs to the end of the text.
 """
 
-from __future__ import annotations
-
 _MAX_NESTING = 16
 _ENDS_A_WORD = frozenset(" \t\r\n;&|<>()")
 _SPECIAL = _ENDS_A_WORD | frozenset("'\"\\$`")

@@ -1,7 +1,5 @@
 """What is commonly known about programs: which part of a command is the tool, and what it is for."""
 
-from __future__ import annotations
-
 from hotstove.shell.commands import program_name, wrapped_from
 from hotstove.shell.parse import is_assignment
 

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from hotstove.base.project import Project
 from hotstove.core.hook_event import HookEvent
 from hotstove.core.lesson import Lesson, Match, Trigger
 from hotstove.core.recall.compiler import compile_index, compile_match
@@ -16,7 +17,9 @@ ROOT = "/srv/shop"
 
 
 def holds(match, **fields):
-    context = MatchContext(HookEvent(**{"name": "post-tool", "cwd": ROOT} | fields), ROOT, RULES)
+    context = MatchContext(
+        HookEvent(**{"name": "post-tool", "cwd": ROOT} | fields), Project(ROOT, "shop", "shop"), RULES
+    )
     return not any(failing(compile_match(match), context))
 
 
@@ -148,7 +151,7 @@ def test_the_index_finds_exactly_what_trying_every_lesson_finds(drawn, moments):
         )
     )
     for event in moments:
-        context = MatchContext(event, ROOT, RULES)
+        context = MatchContext(event, Project(ROOT, "shop", "shop"), RULES)
         plain = {each.id for each in lessons if not any(failing(compile_match(each.trigger.match), context))}
         assert {
             each["id"] for each in index.candidates(context) if not any(failing(each["match"], context))

@@ -1,7 +1,5 @@
 """Claude Code's tools, as both its hook payloads and its transcripts name them."""
 
-from zlib import crc32
-
 from hotstove.base.json_lines import JsonObject
 from hotstove.base.limits import OUTPUT_CHARS, TEXT_CHARS
 from hotstove.base.text import head_and_tail
@@ -60,10 +58,13 @@ def parameters(kind: str, arguments: JsonObject) -> dict[str, str]:
         return {ours: str(arguments[name]) for name, ours in _SHELL_OPTIONS.items() if arguments.get(name)}
     named = [] if kind in ("edit", "agent") else list(arguments.items())[:_MAX_PARAMETERS]
     texts = {name: value if isinstance(value, str) else str(value) for name, value in named}
-    return {
-        name: text if len(text) <= _VALUE_CHARS else f"#{crc32(text.encode(errors='replace')):08x}"
-        for name, text in texts.items()
-    }
+    return {name: text if len(text) <= _VALUE_CHARS else _checksum(text) for name, text in texts.items()}
+
+
+def _checksum(text: str) -> str:
+    from zlib import crc32  # It loads a system library, which most hooks do not need.
+
+    return f"#{crc32(text.encode(errors='replace')):08x}"
 
 
 def input_text(arguments: JsonObject) -> str:

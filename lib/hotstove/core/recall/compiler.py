@@ -30,13 +30,14 @@ from hotstove.core.lesson import (
     from_sources,
     with_folder,
 )
-from hotstove.core.recall.index_file import INDEXES, Index, index_name
+from hotstove.core.recall.index_file import INDEXES, Index, bucket_of, index_name
 from hotstove.core.recall.matching import CUE, keys_of
 from hotstove.core.storage.files import StoreFiles
 from hotstove.core.storage.lesson_file import file_owners, location
 from hotstove.core.storage.store import Store
 from hotstove.shell.commands import invocations
 
+_KEYS_PER_BUCKET = 8
 _INACTIVE = "inactive"  # The ids of the written lessons that history.db held back at the last build.
 _WORTH_A_CACHE = 100 * KB  # Of lesson files.
 Worder = Callable[[Lesson], dict[str, Any]]
@@ -162,11 +163,25 @@ def compile_index(
         body += msgspec.json.encode(entries) + b"\n"
     events = {}
     for event, keys in offsets.items():
-        events[event] = ["".join(sorted({key[0] for key in keys})), len(body)]
-        body += msgspec.json.encode(keys) + b"\n"
+        table = _add_table(body, keys)
+        events[event] = ["".join(sorted({key[0] for key in keys})), table]
     header = header | {"events": events, "forms": len(body), "rules": rules}
     body += msgspec.json.encode([_failing_form(lesson) for lesson in with_forms]) + b"\n"
     return msgspec.json.encode(header | {"size": len(body)}) + b"\n" + body
+
+
+def _add_table(body: bytearray, keys: dict[str, int]) -> int:
+    """Returns its offset."""
+    buckets: list[dict[str, int]] = [{} for _ in range(1 + len(keys) // _KEYS_PER_BUCKET)]
+    for key, offset in keys.items():
+        buckets[bucket_of(key, len(buckets))][key] = offset
+    starts = []
+    for bucket in buckets:
+        starts.append(len(body))
+        body += msgspec.json.encode(bucket) + b"\n"
+    table = len(body)
+    body += msgspec.json.encode(starts) + b"\n"
+    return table
 
 
 def events_of(lesson: Lesson) -> list[str]:
@@ -199,7 +214,7 @@ def compile_entry(lesson: Lesson, word: Worder | None = None) -> dict[str, Any]:
     if lesson.scope == "machine":
         entry["machine"] = True
     if advice := _advice(lesson):
-        entry["advice"] = advice
+        entry["advice"] = scrub(advice)
     if trigger.returns or trigger.precursors:
         entry |= {"returns": trigger.returns, "precursors": trigger.precursors, "attempts": trigger.attempts}
         entry |= {"weight": lesson.weight, "last_seen": lesson.last_seen}

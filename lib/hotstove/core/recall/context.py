@@ -5,7 +5,7 @@ from functools import cached_property
 
 from hotstove.base.json_lines import JsonObject
 from hotstove.base.paths import WINDOWS, comparable, is_inside, native, relative_to
-from hotstove.base.project import find_project
+from hotstove.base.project import Project
 from hotstove.base.text import fold
 from hotstove.core.hook_event import HookEvent
 from hotstove.shell import commands
@@ -61,10 +61,11 @@ class MinerRules:
 
 
 class MatchContext:
-    def __init__(self, event: HookEvent, root: str, miner: MinerRules) -> None:
+    def __init__(self, event: HookEvent, project: Project, miner: MinerRules) -> None:
         self.event = event
         self.miner = miner
-        self._own_root = event.root or root
+        self._project = project
+        self._own_root = event.root or project.root
 
     @cached_property
     def root(self) -> str:
@@ -141,9 +142,8 @@ class MatchContext:
         """The innermost first, since the client keeps its own worktrees inside the main checkout."""
         if self.event.root:
             return [self.event.root]
-        project = find_project(self._own_root)
-        others = [project.main_root, *project.worktrees] if project.root == self._own_root else []
-        return sorted({self._own_root, *others}, key=len, reverse=True)
+        project = self._project
+        return sorted({project.root, project.main_root, *project.worktrees}, key=len, reverse=True)
 
     def _locate(self, path: str) -> tuple[str, str]:
         """The checkout that holds a path, and the path from its top. Both are empty outside the project."""

@@ -1,7 +1,5 @@
 """Showing lessons to a conversation, and recording that they were shown."""
 
-from collections.abc import Callable
-
 from hotstove.base.errors import Unavailable
 from hotstove.base.json_lines import JsonObject
 from hotstove.core.hook_event import SESSION_START, HookEvent
@@ -10,6 +8,10 @@ from hotstove.core.recall.context import AHEAD, FAILURE, MATCH, Due, Entry, Matc
 from hotstove.core.recall.index_file import Index
 from hotstove.core.storage.files import StoreFiles
 from hotstove.core.storage.session_log import SessionLog, spare_folder
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
 
 TOPIC = "told"
 _MOST_CHARS = 8000  # With what else opens a session, this fits the client's 10,000 characters.
@@ -23,13 +25,13 @@ def deliver(
     event: HookEvent,
     miner: MinerRules,
     now: float,
-    is_read: Callable[[Entry], bool] | None = None,
+    is_read: "Callable[[Entry], bool] | None" = None,
 ) -> list[Entry]:
     """The lessons to show now. They are recorded first, which keeps each within its budget.
 
     One that `is_read` already gives its line to the next, and is kept for its failure.
     """
-    context = MatchContext(event, files.project.root, miner)
+    context = MatchContext(event, files.project, miner)
     due = [
         (entry, why) for entry in index.candidates(context) if (why := ranking.occasion(entry, context, now))
     ]
@@ -70,7 +72,7 @@ def deliver(
             with log.lock:
                 chosen, rows = choose(due, earlier + log.rows())
                 if rows:
-                    log.append(*rows)
+                    log.append_clean(*rows)
             return chosen
         except Unavailable as error:
             if isinstance(error.__cause__, BlockingIOError):  # Its holder may be showing the same lessons.
@@ -92,7 +94,7 @@ def used_up(
 ) -> list[tuple[str, str]]:
     """Each lesson's id with an occasion on which this conversation will not get it, until it is compacted."""
     shown = in_context(SessionLog(files, event.session, TOPIC).rows(), event.agent)
-    context = MatchContext(event, files.project.root, miner)
+    context = MatchContext(event, files.project, miner)
     return [
         (entry["id"], why)
         for entry in entries

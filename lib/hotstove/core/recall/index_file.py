@@ -1,7 +1,7 @@
 """The trigger index as the hooks read it: plain JSON lines, derived from the store.
 
-The first line is a header. It leads to a line for each event, which maps each key to the offset of a
-line of entries, so a hook decodes only the lessons that may match.
+The first line is a header. It leads to a hash table for each event: a line with the offsets of its buckets.
+A bucket is a line that maps keys to lines of entries, so a hook decodes only the lessons that may match.
 """
 
 import json
@@ -15,10 +15,15 @@ from hotstove.core.recall.context import Entry, MatchContext
 from hotstove.core.recall.matching import keys_in
 from hotstove.core.storage.files import StoreFiles
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
 INDEXES = "index"
 ENTRY_CACHE = "entries.msgpack"
-LAYOUT = "5"  # Change it with the layout of the file or of an entry.
+LAYOUT = "6"  # Change it with the layout of the file or of an entry.
 _HEADER_BYTES = 64 * KB
+_PRIME = 1_000_003
 
 
 class Index:
@@ -32,7 +37,7 @@ class Index:
         self.facts: str = header["facts"]  # The remembered ones, ready to show.
         self.rules: list[Entry] = header["rules"]  # Those among the facts whose effect is counted.
         self.problem: str = header["problem"]  # Why it may lack some lessons.
-        self._events: JsonObject = header["events"]  # Each has [families, offset of its keys].
+        self._events: JsonObject = header["events"]  # Each has [families, offset of its table].
         self._forms: int = header["forms"]
         self.size: int = header["size"]
         if file.seek(0, os.SEEK_END) != self._body + self.size:
@@ -50,23 +55,32 @@ class Index:
         if context.event.name not in self._events:
             return []
         families, table = self._events[context.event.name]
-        offsets, found = json.loads(self._line(table)), {}
-        for offset in sorted([offsets[key] for key in keys_in(context, families) if key in offsets]):
-            found.update({entry["id"]: entry for entry in json.loads(self._line(offset))})
-        return list(found.values())
+        buckets, keys = self._read(table), keys_in(context, families)
+        offsets = self._offsets({buckets[bucket_of(key, len(buckets))] for key in keys})
+        return self._entries([offsets[key] for key in keys if key in offsets])
 
     def entries(self, event: str) -> list[Entry]:
         """Every lesson on this event."""
-        offsets = json.loads(self._line(self._events[event][1])).values() if event in self._events else ()
-        return list({each["id"]: each for at in offsets for each in json.loads(self._line(at))}.values())
+        buckets = self._read(self._events[event][1]) if event in self._events else ()
+        return self._entries(list(self._offsets(set(buckets)).values()))
 
     def failing_forms(self) -> list[Entry]:
         """The `id`, `attempts`, `returns` and `last_seen` of every lesson that has one, active or not."""
-        return list(json.loads(self._line(self._forms)))
+        return list(self._read(self._forms))
 
-    def _line(self, offset: int) -> bytes:
+    def _offsets(self, buckets: set[int]) -> dict[str, int]:
+        return {key: offset for bucket in buckets for key, offset in self._read(bucket).items()}
+
+    def _entries(self, offsets: list[int]) -> list[Entry]:
+        return list({each["id"]: each for at in sorted(offsets) for each in self._read(at)}.values())
+
+    def _read(self, offset: int) -> "Any":
         self._file.seek(self._body + offset)
-        return self._file.readline()
+        return json.loads(self._file.readline())
+
+
+def bucket_of(key: str, buckets: int) -> int:
+    return int.from_bytes(key.encode("utf-8", "surrogatepass")) % _PRIME % buckets
 
 
 def index_name(files: StoreFiles) -> str:

@@ -4,13 +4,14 @@ The index relies on one thing: if `failing(match, context)` is empty, then `keys
 `keys_in(context, ...)` have a key in common. A key's first character names its family.
 """
 
-from collections.abc import Iterator
-
-from hotstove.base.globs import glob_matches
 from hotstove.base.json_lines import JsonObject
 from hotstove.base.text import fold, in_word, words
 from hotstove.core.hook_event import PROMPT_SUBMIT
 from hotstove.core.recall.context import MatchContext
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
 
 COMMAND, TERM, PATH, TOOL, ERROR, ALWAYS, CUE = "c", "t", "p", "o", "e", "*", "q"
 _KEY_WORDS = 6
@@ -18,7 +19,7 @@ _KEY_CHARS = 16
 _WHOLE_WORD_CHARS = 3
 
 
-def failing(match: JsonObject, context: MatchContext) -> Iterator[str]:
+def failing(match: JsonObject, context: MatchContext) -> "Iterator[str]":
     """The categories that do not hold. `match` is compiled: see compiler.compile_match."""
     if "tools" in match and _tool_names(context).isdisjoint(match["tools"]):
         yield "tools"
@@ -30,10 +31,11 @@ def failing(match: JsonObject, context: MatchContext) -> Iterator[str]:
         yield "errors"
     if "terms" in match and not any(has_term(context.text, term) for term in match["terms"]):
         yield "terms"
-    if "paths" in match and not any(
-        glob_matches(glob, path) for glob in match["paths"] for path in context.paths
-    ):
-        yield "paths"
+    if "paths" in match:
+        from hotstove.base.globs import glob_matches  # Each import shows in a tool hook's time.
+
+        if not any(glob_matches(glob, path) for glob in match["paths"] for path in context.paths):
+            yield "paths"
 
 
 def in_scope(entry: JsonObject, context: MatchContext) -> bool:

@@ -9,7 +9,6 @@ from hotstove.base.folder import Folder, Lock
 from hotstove.base.json_lines import dump_line
 from hotstove.base.local_repositories import checkouts, creation_stamp
 from hotstove.base.project import Project
-from hotstove.base.redact import scrub_all
 
 LESSONS = "lessons.md"
 DECISIONS = "decisions.jsonl"
@@ -67,6 +66,8 @@ class StoreFiles:
 
     def register(self) -> None:
         """Note whose folder this is, and that the checkout belongs to it."""
+        from hotstove.base.redact import scrub_all  # Slow, and most hooks only read.
+
         project = self.project
         description = scrub_all({"label": project.label, "root": project.main_root})
         if project.common_dir and not project.remotes:

@@ -7,7 +7,6 @@ from hotstove.base.fnv import fnv1a
 from hotstove.base.folder import Folder, Lock
 from hotstove.base.json_lines import JsonObject, dump_line, load_lines
 from hotstove.base.limits import MB
-from hotstove.base.redact import scrub_all
 from hotstove.core.storage.files import StoreFiles
 
 SESSIONS = "sessions"
@@ -26,7 +25,13 @@ class SessionLog:
         return load_lines(self._folder.read(self._name, _MOST_BYTES))
 
     def append(self, *rows: JsonObject) -> None:
-        self._folder.append(self._name, b"".join([dump_line(scrub_all(row)) for row in rows]))
+        from hotstove.base.redact import scrub_all  # Slow, and a delivery does without it.
+
+        self.append_clean(*map(scrub_all, rows))
+
+    def append_clean(self, *rows: JsonObject) -> None:
+        """For rows that hold only the client's ids, and text that has passed the gate."""
+        self._folder.append(self._name, b"".join(map(dump_line, rows)))
 
     def clear(self) -> None:
         self._folder.remove(self._name)

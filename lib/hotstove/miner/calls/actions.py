@@ -134,9 +134,8 @@ def actions_of(
 def checkout_of(cwd: str, root: str) -> str:
     """The root, or the worktree inside it that holds this folder."""
     cwd, root = portable(cwd), portable(root)
-    inside = (
-        re.match(r"(?:/[^/]+){0,2}/\.?worktrees/[^/]+", cwd[len(root) :]) if cwd.startswith(root) else None
-    )
+    may_be_inside = cwd.startswith(root) and "worktrees/" in cwd
+    inside = may_be_inside and re.match(r"(?:/[^/]+){0,2}/\.?worktrees/[^/]+", cwd[len(root) :])
     return root + inside[0] if inside else root
 
 
@@ -253,8 +252,9 @@ def _is_unchecked(simples: list[Command], at: int, last: int, command: str, filt
         return True
     if last == at and all(joiner == "&&" for joiner in later):
         return False
-    redirects = re.match(r"[^|;\n]{0,200}", command[simples[at].words[-1].end :])
-    errors = redirects[0].partition("&&")[0] if redirects else ""
+    errors = command[simples[at].words[-1].end :][:200]
+    for separator in ("|", ";", "\n", "&&"):
+        errors = errors.partition(separator)[0]
     if "2>&1" in errors and not simples[at].targets:
         return filtered
     return "2>" in errors or "&>" in errors
