@@ -9,8 +9,7 @@ from pathlib import Path
 import pytest
 
 from hotstove.base import faults, paths
-from hotstove.core.recall import delivery
-from hotstove.core.storage.session_log import SessionLog
+from hotstove.core.storage.session_log import DELIVERIES, SessionLog
 from tests.support import EVENTS, Transcript, mistake
 
 
@@ -136,7 +135,7 @@ def test_a_history_locked_by_a_stopped_process_is_caught_up_later(cli, hook, pro
 def test_session_state_locked_by_a_stopped_process(add, hook, store):
     add("Be brief.", "prompt-submit", "--budget", "2")
     hook("UserPromptSubmit", prompt="x")
-    with SessionLog(store, "s1", delivery.TOPIC).lock:
+    with SessionLog(store, "s1", DELIVERIES).lock:
         assert hook("UserPromptSubmit", prompt="x", faulty=True).output == {}
     assert "another process holds" in last_fault()
 

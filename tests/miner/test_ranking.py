@@ -2,7 +2,8 @@
 
 import pytest
 
-from hotstove.miner.claims.ranking import Candidate, SessionCues, plan
+from hotstove.miner.claims.ranking import Candidate, plan
+from hotstove.miner.claims.session_cues import SessionCues
 from tests.miner.sessions import PYTHON, PYTHON_NOTE, STAT, STAT_NOTE
 
 NAME_ONLY = "gh pr diff 71 --name-only"

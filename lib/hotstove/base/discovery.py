@@ -7,13 +7,13 @@ _LIBRARY = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__fil
 
 
 def folder_of(package: str) -> str:
-    return os.path.join(_LIBRARY, *package.split("."))
+    return _LIBRARY + os.sep + package.replace(".", os.sep)
 
 
 def module_names(package: str) -> list[str]:
     """Its modules and subfolders. Nothing is imported; pkgutil alone would cost a hook `inspect`."""
-    entries = (entry for entry in os.listdir(folder_of(package)) if not entry.startswith(("_", ".")))
-    return sorted(entry.removesuffix(".py") for entry in entries if entry.endswith(".py") or "." not in entry)
+    names = [entry.removesuffix(".py") for entry in os.listdir(folder_of(package))]
+    return sorted([name for name in names if "." not in name and name[:1] != "_"])
 
 
 def package_names(package: str) -> list[str]:

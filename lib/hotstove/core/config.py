@@ -26,14 +26,14 @@ class Config:
 
     def __init__(self, given: Values | None = None, project_fault: HotstoveError | None = None) -> None:
         self.project_fault = project_fault  # Why the project's file is ignored.
-        nested = nest(given or {})
-        self._sections = {
-            kind: msgspec.convert(nested.get(name, {}), kind, strict=False)
-            for name, kind in sections().items()
-        }
+        self._given = nest(given or {})
+        self._sections: dict[type[Settings], Settings] = {}
         self.learn = self[LearnSettings]
 
     def __getitem__(self, kind: type[S]) -> S:
+        """A section is read when it is first asked for, so a hook imports only the features that it runs."""
+        if kind not in self._sections:
+            self._sections[kind] = msgspec.convert(self._given.get(kind.SECTION, {}), kind, strict=False)
         section = self._sections[kind]
         assert isinstance(section, kind)
         return section
@@ -42,8 +42,8 @@ class Config:
     def values(self) -> Values:
         return {
             f"{kind.SECTION}.{key}": value
-            for kind, section in self._sections.items()
-            for key, value in msgspec.to_builtins(section).items()
+            for kind in sections().values()
+            for key, value in msgspec.to_builtins(self[kind]).items()
         }
 
 

@@ -10,7 +10,7 @@ from contextlib import closing, suppress
 from hotstove.base.budget import Budget, Interrupted
 from hotstove.base.errors import HotstoveError, OutOfTime, Unavailable
 from hotstove.base.faults import Isolated
-from hotstove.base.limits import KB
+from hotstove.base.limits import DAY, KB
 from hotstove.core import extensions
 from hotstove.core.hook_event import SESSION_END, STOP, HookEvent
 from hotstove.core.storage.files import StoreFiles, project_folder
@@ -30,6 +30,7 @@ _SPARE_SHARE = 0.5  # After it, no other project's work begins.
 _AT_START_SECONDS = 0.5
 _LEAVING_SECONDS = 2.0  # How late a busy machine may let a hook end.
 _FAIR_CPU_SECONDS = 0.3  # A hook that got less of the processor was kept waiting, and has not had its try.
+_LAST_CLEANUP = "housekept"
 _BURST_SECONDS = 60.0  # After so long, the machine is taken to be always that busy.
 
 
@@ -69,7 +70,6 @@ class CatchUp:
     def _work(self, others: list[BacklogNote], event: HookEvent | None) -> None:
         # Slow imports, which the budget has to cover.
         from hotstove.core.storage.store import Store
-        from hotstove.hooks import cleanup
 
         with closing(Store.of(self._files)) as store:
             if not store.config.learn.enabled:
@@ -86,7 +86,7 @@ class CatchUp:
                     self._claim(unclaimed)
             if event:
                 with Isolated("cleanup"):
-                    cleanup.run(store, self._now)
+                    _clean_up_daily(store, self._now)
 
     def _take(self, store: "Store", note: BacklogNote, event: HookEvent | None) -> None:
         is_read = True  # If reading it raises, it would raise for every later hook too.
@@ -143,6 +143,15 @@ class CatchUp:
             return True
         # A busy machine earns a longer try, but is no reason to skip a record.
         return self._open[0].tries <= _TRIES_IN_BUDGET and self._now - self._open[0].since > _BURST_SECONDS
+
+
+def _clean_up_daily(store: "Store", now: float) -> None:
+    if store.is_due(_LAST_CLEANUP, now, DAY):
+        from hotstove.hooks import cleanup
+
+        is_new = store.folder.modified(_LAST_CLEANUP) is None
+        store.folder.touch(_LAST_CLEANUP, now)
+        cleanup.run(store, now, is_new)
 
 
 def _note_progress(note: BacklogNote) -> None:

@@ -14,17 +14,13 @@ from hotstove.core.storage.store import Store
 from hotstove.hooks.idle import IDLE
 from hotstove.learning import backlog
 
-_LAST_RUN = "housekept"
 _FILES_PER_RUN = 2000
 _CHECKOUTS = 5000
 _BACKLOG_SECONDS = 30 * DAY  # By then the client has deleted the transcript.
 
 
-def run(store: Store, now: float) -> None:
-    if not store.is_due(_LAST_RUN, now, DAY):
-        return
-    is_new = store.folder.modified(_LAST_RUN) is None
-    store.folder.touch(_LAST_RUN, now)
+def run(store: Store, now: float, is_new: bool) -> None:
+    """A new store has no old rows yet."""
     in_use = (index_name(store), ENTRY_CACHE)  # However long ago the lessons last changed.
     for folder in (store.folder / SESSIONS, store.folder / INDEXES):
         _expire(folder, [name for name in folder.names() if name not in in_use], now - WEEK)

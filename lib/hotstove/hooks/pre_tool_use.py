@@ -11,7 +11,7 @@ from hotstove.core.recall import delivery
 from hotstove.core.recall.context import Entry, MatchContext
 from hotstove.core.recall.matching import failing, in_scope
 from hotstove.core.storage.files import StoreFiles
-from hotstove.core.storage.session_log import SessionLog
+from hotstove.core.storage.session_log import DELIVERIES, SessionLog
 from hotstove.miner.recall import RULES
 
 _TOPIC = "guarded"
@@ -34,7 +34,7 @@ def handle(files: StoreFiles, event: HookEvent, now: float) -> HookReply | None:
     log = SessionLog(files, event.session, _TOPIC)
     with log.lock:
         compactions = [
-            row for row in SessionLog(files, event.session, delivery.TOPIC).rows() if "compacted" in row
+            row for row in SessionLog(files, event.session, DELIVERIES).rows() if "compacted" in row
         ]
         rows = delivery.in_context(
             sorted(log.rows() + compactions, key=lambda row: row.get("time", 0)), event.agent

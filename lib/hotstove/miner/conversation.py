@@ -1,7 +1,6 @@
 """Following one conversation, call by call: what failed, what fixed it, and what that cost. No I/O."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 from zlib import crc32
 
 from msgspec import Struct, field
@@ -10,9 +9,9 @@ from hotstove.base.faults import Isolated
 from hotstove.core.events import Call
 from hotstove.miner.calls import error_patterns as kinds
 from hotstove.miner.calls.attempts import Attempt
-from hotstove.miner.fixes import checks
-from hotstove.miner.fixes.pending import PendingFailure
-from hotstove.miner.fixes.records import Case, Cost
+from hotstove.miner.fixes.check_state import CheckState, note_call
+from hotstove.miner.fixes.records import Case, Cost, PendingFailure
+from hotstove.miner.fixes.similarity import may_check
 
 _LONGEST_GAP = 620.0  # Seconds, and just over a call's longest timeout. Beyond it, nobody was working.
 # A fix that comes later than this came after other work. A pitfall's "fix" is any call that gets on.
@@ -36,14 +35,14 @@ class Conversation(Struct, omit_defaults=True):
     """What has to be remembered from one Stop to the next."""
 
     failures: list[PendingFailure] = []
-    lint: checks.CheckState = field(default_factory=checks.CheckState)
+    lint: CheckState = field(default_factory=CheckState)
     turn: str = ""  # The last model request.
     busy_since: float = 0.0  # When the last call ended, or a person last spoke.
     expenses: list[Expense] = []  # Since the oldest failure that is not fixed yet.
     left_in: str | None = None  # The folder that the last `cd` went to.
 
 
-class FixedFailure(NamedTuple):
+class FixedFailure(Struct):
     case: Case
     cost: Cost
 
@@ -60,7 +59,11 @@ def follow(state: Conversation, attempt: Attempt) -> Iterator[FixedFailure]:
         with Isolated("failures"):
             pairing.watch(state.failures, attempt)
     with Isolated("checks"):
-        found += [case for _, case in checks.follow(state.lint, attempt)]
+        note_call(state.lint, call)
+        if call.command and (state.lint.pending or attempt.failures or any(map(may_check, attempt.actions))):
+            from hotstove.miner.fixes import checks  # As slow, and many turns run no check.
+
+            found += [case for _, case in checks.follow(state.lint, attempt)]
     # The latest failure is charged first, so that each try of a repeated mistake gets its own part.
     costs = {
         at: _charge(state, found[at]) for at in sorted(range(len(found)), key=lambda at: -found[at].time)

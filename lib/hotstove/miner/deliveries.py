@@ -9,8 +9,7 @@ from msgspec import Struct
 from hotstove.core.events import EventBatch
 from hotstove.core.hook_event import POST_TOOL
 from hotstove.core.recall.context import FAILURE
-from hotstove.core.recall.delivery import TOPIC
-from hotstove.core.storage.session_log import SessionLog
+from hotstove.core.storage.session_log import DELIVERIES, SessionLog
 from hotstove.core.storage.store import Store
 from hotstove.miner import machine_claims, tables
 from hotstove.miner.calls.actions import shell_actions
@@ -69,7 +68,9 @@ def advice_in(text: str) -> Advice:
 
 def note(store: Store, batch: EventBatch) -> None:
     """Copy what the hooks showed from the session's log, which expires."""
-    rows = [row for row in SessionLog(store, batch.session, TOPIC).rows() if row.get("agent") == batch.agent]
+    rows = [
+        row for row in SessionLog(store, batch.session, DELIVERIES).rows() if row.get("agent") == batch.agent
+    ]
     sql = "SELECT time FROM deliveries WHERE session = ? AND agent = ?"
     known = {time for (time,) in store.history.rows(sql, batch.session, batch.agent)} if rows else set()
     results, compacted = {call.id: call.time for call in batch.calls} if rows else {}, False

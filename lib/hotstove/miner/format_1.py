@@ -18,8 +18,7 @@ from hotstove.miner.claims import compose
 from hotstove.miner.claims.judge import judge
 from hotstove.miner.claims.passes import checksums
 from hotstove.miner.fixes import pairing
-from hotstove.miner.fixes.pending import PendingFailure
-from hotstove.miner.fixes.records import Case, Difference
+from hotstove.miner.fixes.records import Case, Difference, PendingFailure
 
 UNTESTED = (
     "An earlier version learned it, and its evidence does not pass the tests that a lesson now has to pass."

@@ -9,9 +9,9 @@ from hotstove.miner.calls import cues
 from hotstove.miner.calls import error_patterns as kinds
 from hotstove.miner.calls.attempts import RAN, Attempt
 from hotstove.miner.claims.passes import checksums
-from hotstove.miner.claims.ranking import SessionCues
+from hotstove.miner.claims.session_cues import SessionCues
 from hotstove.miner.conversation import Conversation, FixedFailure, follow
-from hotstove.miner.fixes.checks import file_digest
+from hotstove.miner.fixes.check_state import file_digest
 from hotstove.miner.fixes.records import Case, Difference
 from hotstove.miner.fixes.redaction import shown
 from hotstove.miner.recall import is_withheld
@@ -36,7 +36,7 @@ def on_events(store: Store, batch: EventBatch, now: float) -> str | None:
     if fixed := [each for each in fixed if _is_agents_work(store, each.case)]:
         from hotstove.miner.revision import file_case
 
-        touched.update(lesson for case, cost in fixed for lesson in file_case(store, case, cost))
+        touched.update(lesson for each in fixed for lesson in file_case(store, each.case, each.cost))
     forms = passing.forms_to_test(store)
     touched |= passing.record(store, state, attempts, forms)
     tables.put_pending(store, batch.session, batch.agent, state, now)

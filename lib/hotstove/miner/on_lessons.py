@@ -7,6 +7,7 @@ from hotstove.core.lesson import Lesson
 from hotstove.core.storage.store import Store
 from hotstove.miner import machine_claims, passing, revision, tables
 from hotstove.miner.claims import ranking
+from hotstove.miner.claims.session_cues import SessionCues
 from hotstove.miner.machine_claims import MachineClaim
 
 
@@ -54,7 +55,7 @@ def _candidate(
     lesson: Lesson,
     claim: MachineClaim,
     made: dict[str, float],
-    sessions: list[ranking.SessionCues],
+    sessions: list[SessionCues],
 ) -> ranking.Candidate:
     """A new project starts from the others' rate. Each session here without the mistake lowers it."""
     failed = tables.failure_times(store, lesson.trigger.returns)

@@ -1,6 +1,6 @@
 """Steps that passed: keeping a record of them, and finding the lessons that they speak against."""
 
-from typing import NamedTuple
+from msgspec import Struct
 
 from hotstove.base.home_paths import without_homes
 from hotstove.core.recall.index import last_index
@@ -17,7 +17,7 @@ RETIRED = "Its failing form now succeeds."
 EXCUSED = "Its failing form succeeds in this project."
 
 
-class FailingForms(NamedTuple):
+class FailingForms(Struct):
     """By lesson id."""
 
     own: dict[str, list[str]]

@@ -14,6 +14,7 @@ from hotstove.miner import deliveries, machine_claims, passing, promotion, table
 from hotstove.miner.claims import compose, ranking
 from hotstove.miner.claims.compose import WarningTerms
 from hotstove.miner.claims.judge import judge
+from hotstove.miner.claims.session_cues import SESSIONS
 from hotstove.miner.fixes.records import Case, Cost
 from hotstove.miner.machine_facts import projects_needed, without_the_task
 from hotstove.shell.programs import VIEWERS
@@ -140,7 +141,7 @@ def rank(store: Store) -> None:
 def _age_machine_lessons(store: Store) -> None:
     """They are ranked whenever the index is built, and their rates here fall as sessions go by."""
     if machine_claims.read(store):
-        step = round(2 * math.log2(1 + tables.session_count(store, ranking.SESSIONS)))
+        step = round(2 * math.log2(1 + tables.session_count(store, SESSIONS)))
         if store.history.get(_AGE, int) != step:
             with store.history.transaction():
                 store.history.put(_AGE, step)

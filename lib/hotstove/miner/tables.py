@@ -11,7 +11,7 @@ from hotstove.base.limits import WEEK
 from hotstove.core.storage.store import Store
 from hotstove.core.tables import remove_mined_lesson
 from hotstove.miner.claims.passes import Checksums, Pass, checksums
-from hotstove.miner.claims.ranking import SESSIONS, SessionCues
+from hotstove.miner.claims.session_cues import SESSIONS, SessionCues
 from hotstove.miner.fixes.records import Case, Cost
 
 FOLLOW_LESSONS = ("failures", "causes", "claims", "passes", "checkouts", "deliveries", "shell_sessions")

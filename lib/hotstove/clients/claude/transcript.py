@@ -1,6 +1,5 @@
 """Claude Code's transcripts, as events."""
 
-import glob
 import os
 from collections.abc import Iterator
 from datetime import datetime
@@ -29,7 +28,6 @@ from hotstove.core.events import AnyEvent, Call, Change, Compaction, Prompt, Rep
 _OPEN_CALLS = 64  # A call that never gets its result must not be remembered for ever.
 _UNIQUE_ID_CHARS = 20  # A gateway to another model may just number its calls.
 _record = msgspec.json.Decoder(TranscriptRecord).decode
-_header = msgspec.json.Decoder(Header).decode
 _NO_DETAILS = Details()
 
 
@@ -44,7 +42,7 @@ class ClaudeParser:
         try:
             record = _record(line)
         except msgspec.ValidationError:
-            if _header(line).type in ("assistant", "user"):
+            if msgspec.json.decode(line, type=Header).type in ("assistant", "user"):
                 raise
             return []  # Bookkeeping, with other shapes under the same names.
         if record.type == "assistant" and record.message:
@@ -175,12 +173,14 @@ class ClaudeHistory(JsonlHistory):
     parser = ClaudeParser
 
     def addresses(self) -> list[str]:
+        import glob  # Stop does not need it.
+
         projects = glob.escape(os.path.join(claude_config_dir(), "projects"))
         return glob.glob(os.path.join(projects, "*", "**", "*.jsonl"), recursive=True)
 
     def subagents(self, address: str) -> list[str]:
-        folder = glob.escape(os.path.join(address.removesuffix(".jsonl"), "subagents"))
-        return sorted(glob.glob(os.path.join(folder, "**", "agent-*.jsonl"), recursive=True))
+        found = self.in_folder(os.path.join(address.removesuffix(".jsonl"), "subagents"))
+        return sorted(path for path in found if os.path.basename(path).startswith("agent-"))
 
     def recognises(self, address: str) -> bool:
         return True  # A transcript may begin with bookkeeping that names no session.

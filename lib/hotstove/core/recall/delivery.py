@@ -7,13 +7,12 @@ from hotstove.core.recall import ranking
 from hotstove.core.recall.context import AHEAD, FAILURE, MATCH, Due, Entry, MatchContext, MinerRules
 from hotstove.core.recall.index_file import Index
 from hotstove.core.storage.files import StoreFiles
-from hotstove.core.storage.session_log import SessionLog, spare_folder
+from hotstove.core.storage.session_log import DELIVERIES, SessionLog, spare_folder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-TOPIC = "told"
 _MOST_CHARS = 8000  # With what else opens a session, this fits the client's 10,000 characters.
 _HEADING = "hotstove lessons from earlier work on this project{}:"
 _MOST_ROUNDS = 10
@@ -68,7 +67,7 @@ def deliver(
         try:
             if is_spare and not (spare := spare_folder(files)):
                 break
-            log = SessionLog(files, event.session, TOPIC, spare if is_spare else None)
+            log = SessionLog(files, event.session, DELIVERIES, spare if is_spare else None)
             with log.lock:
                 chosen, rows = choose(due, earlier + log.rows())
                 if rows:
@@ -77,7 +76,7 @@ def deliver(
         except Unavailable as error:
             if isinstance(error.__cause__, BlockingIOError):  # Its holder may be showing the same lessons.
                 raise
-            earlier = earlier if is_spare else _readable_rows(SessionLog(files, event.session, TOPIC))
+            earlier = earlier if is_spare else _readable_rows(SessionLog(files, event.session, DELIVERIES))
     # Nothing can be recorded, so a lesson may be repeated. Warnings ahead of a mistake are not worth that.
     return choose([(entry, why) for entry, why in due if why != AHEAD], earlier)[0]
 
@@ -93,7 +92,7 @@ def used_up(
     files: StoreFiles, index: Index, entries: list[Entry], event: HookEvent, miner: MinerRules, now: float
 ) -> list[tuple[str, str]]:
     """Each lesson's id with an occasion on which this conversation will not get it, until it is compacted."""
-    shown = in_context(SessionLog(files, event.session, TOPIC).rows(), event.agent)
+    shown = in_context(SessionLog(files, event.session, DELIVERIES).rows(), event.agent)
     context = MatchContext(event, files.project, miner)
     return [
         (entry["id"], why)

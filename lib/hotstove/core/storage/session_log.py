@@ -10,6 +10,7 @@ from hotstove.base.limits import MB
 from hotstove.core.storage.files import StoreFiles
 
 SESSIONS = "sessions"
+DELIVERIES = "told"  # The topic of the lessons that a session was shown.
 _MOST_BYTES = 4 * MB
 
 

@@ -15,6 +15,7 @@ class Language(Struct, kw_only=True):
     """All but the first three fields are regular expressions, which are matched without regard to case."""
 
     script: str = ""  # The first and last of the letters that tell it apart. Empty for the Latin alphabet.
+    # These two are written as `fold` gives them.
     cues: str  # Words of which a rule has at least one. Without one, no pattern is compiled.
     fillers: str  # Words that say nothing of what a rule is about. They also tell the language.
 
@@ -78,7 +79,7 @@ def cued(text: str, among: list[Language] | None = None) -> list[Language]:
 
 @cache
 def _vocabulary(listed: str) -> frozenset[str]:
-    return frozenset(fold(listed).split())
+    return frozenset(listed.split())
 
 
 @cache

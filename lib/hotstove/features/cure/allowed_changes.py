@@ -1,7 +1,6 @@
 """Every change that a cure can make. Nothing else reaches the agent's shell, whatever a file says."""
 
 import re
-import shlex
 from typing import Literal
 
 from msgspec import Struct
@@ -89,6 +88,8 @@ class Cure(Struct, frozen=True):
 
 def shell_line(cure: Cure) -> str:
     """For bash and zsh alike. Empty for the cure that is a setting of the client."""
+    import shlex  # Every Stop imports this module, for its lists.
+
     if not cure.fits_a_template:
         raise HotstoveError(f"{cure.id!r} is not a change that a cure may make.", "Undo it.")
     name, quoted = cure.name, shlex.quote(cure.value)

@@ -4,7 +4,6 @@ The live watch uses this, so it imports nothing heavy.
 """
 
 from collections.abc import Iterable
-from fnmatch import fnmatchcase
 from zlib import crc32
 
 from hotstove.base.json_lines import JsonObject
@@ -120,6 +119,8 @@ def _changed_lines(old: str, new: str) -> tuple[str, str]:
 
 def _covers(pathspec: str, path: str) -> bool:
     if "*" in pathspec:
+        from fnmatch import fnmatchcase
+
         return fnmatchcase(path, pathspec)
     return path.startswith(pathspec.rstrip("/") + "/")
 

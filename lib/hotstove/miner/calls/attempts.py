@@ -6,7 +6,8 @@ from hotstove.base.fnv import fnv1a
 from hotstove.core.events import Call
 from hotstove.miner.calls import error_patterns as kinds
 from hotstove.miner.calls.actions import UNCHECKED, Action, actions_of
-from hotstove.miner.calls.diagnosis import CallResult, find_failures
+from hotstove.miner.calls.alarms import may_have_failed
+from hotstove.miner.calls.failure import Failure
 
 # A call that was rejected, denied or interrupted says nothing about its command.
 RAN = ("ok", "failed", "timeout", "background", "invalid")
@@ -18,8 +19,12 @@ class Attempt:
     def __init__(self, call: Call, root: str) -> None:
         self.call, self.root = call, root
         failed, timed_out = call.status in ("failed", "invalid"), call.status == "timeout"
-        result = CallResult(call.command, call.output, failed, timed_out, call.exit_code)
-        self.failures = find_failures(lambda: self.actions, result)
+        self.failures: list[Failure] = []
+        if failed or timed_out or may_have_failed(call.command, call.output):
+            from hotstove.miner.calls.diagnosis import CallResult, find_failures  # Slow to import.
+
+            result = CallResult(call.command, call.output, failed, timed_out, call.exit_code)
+            self.failures = find_failures(lambda: self.actions, result)
 
     @cached_property
     def actions(self) -> tuple[Action, ...]:

@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from hotstove.base.redact import secrets_in, without
 from hotstove.miner.calls import error_patterns as kinds
 from hotstove.miner.calls import output as reading
@@ -14,6 +16,7 @@ from hotstove.miner.calls.alarms import alarming_lines, may_hide
 from hotstove.miner.calls.blame import Blame, blame, is_signed_by_shell, suspects
 from hotstove.miner.calls.causes import cause_of
 from hotstove.miner.calls.error_patterns import ErrorPattern
+from hotstove.miner.calls.failure import Failure
 from hotstove.miner.calls.pitfalls import Pitfall
 from hotstove.shell.commands import is_absolute
 from hotstove.shell.programs import tool_name
@@ -35,31 +38,14 @@ class CallResult(NamedTuple):
     exit_code: int | None = None
 
 
-class Failure(NamedTuple):
-    kind: str
-    cause: str  # The same whenever this mistake is made again.
-    action: Action
-    line: str  # Tool output, so never part of a lesson.
-    pattern: ErrorPattern = kinds.UNKNOWN
-    word: str = ""  # The part of the step that the error names.
-    pitfall: str = ""
-    sure: bool = True  # False if the error may as well be about another step of the call.
-
-    def matches(self, pattern: ErrorPattern) -> bool:
-        return self.pattern.phrase == pattern.phrase  # A stored failure has lost its pattern's wordings.
-
-    @property
-    def avoidable(self) -> bool:
-        return self.kind not in (kinds.UNEXPLAINED, kinds.TRANSIENT)
-
-
 def find_failures(steps: Callable[[], tuple[Action, ...]], result: CallResult) -> list[Failure]:
     """Also those that a pipe or a `;` hid from the client. Empty if the call passed."""
     found = _find(steps, result)
     # An error may name a secret of the command, with nothing beside it for the gate to know it by.
     secrets = secrets_in(result.command[:_COMMAND_CHARS]) if found else []
     return [
-        each._replace(
+        replace(
+            each,
             cause=without(each.cause, secrets),
             line=without(each.line, secrets),
             word=without(each.word, secrets),
@@ -95,7 +81,7 @@ def _find(steps: Callable[[], tuple[Action, ...]], result: CallResult) -> list[F
     # It gets the cause that it has with an exit code. But it is only suspected, so it takes a second session.
     line = reading.error_line(result.output)
     suspected = list(_worded(steps, result._replace(failed=True), [line], line.lower()))
-    doubted = [each._replace(pattern=each.pattern._replace(clear=False)) for each in suspected]
+    doubted = [replace(each, pattern=replace(each.pattern, clear=False)) for each in suspected]
     return doubted or _unexplained(steps(), result)
 
 

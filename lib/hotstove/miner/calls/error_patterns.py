@@ -4,7 +4,10 @@ A wording tells the kind of error and what it blames. That is what lets one sess
 an error behind a pipe. The first pattern that fits decides.
 """
 
-from typing import Literal, NamedTuple
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 UNKNOWN_FLAG = "UnknownFlag"
 UNKNOWN_SUBCOMMAND = "UnknownSubcommand"
@@ -33,7 +36,7 @@ Blames = Literal[
 ]  # fmt: skip
 
 
-class ErrorPattern(NamedTuple):
+class ErrorPattern(Struct, frozen=True, array_like=True):
     kind: str
     phrase: str  # Fixed words for the error, which a lesson may use.
     wordings: str  # In lower case, joined by `|`.
@@ -136,11 +139,11 @@ PATTERNS = (
     UNKNOWN_SKILL,
     MISPLACED_FLAG,
     REJECTED_FLAG,
-    REJECTED_FLAG._replace(
-        wordings='" does not exist|" option does not|" was replaced by', blames="flag before"
+    replace(
+        REJECTED_FLAG, wordings='" does not exist|" option does not|" was replaced by', blames="flag before"
     ),
     NOT_A_COMMAND,
-    NOT_A_COMMAND._replace(wordings="invalid choice", blames="script"),
+    replace(NOT_A_COMMAND, wordings="invalid choice", blames="script"),
     ErrorPattern(
         UNKNOWN_SUBCOMMAND,
         "is not a target",

@@ -1,9 +1,9 @@
 """The record of steps that passed. It holds a checksum of each mark: enough to test a form, and no text."""
 
-import struct
 from collections.abc import Iterable
-from typing import NamedTuple
 from zlib import crc32
+
+from msgspec import Struct
 
 from hotstove.miner.calls.actions import Action
 from hotstove.miner.calls.forms import marks_of
@@ -18,7 +18,7 @@ class Checksums:
         return checksums([str(mark)]) in self._values
 
 
-class Pass(NamedTuple):
+class Pass(Struct):
     """All the steps with these marks that passed."""
 
     marks: Checksums
@@ -29,7 +29,7 @@ class Pass(NamedTuple):
 
 def checksums(marks: Iterable[str]) -> bytes:
     values = sorted([crc32(mark.encode(errors="replace")) for mark in marks])
-    return struct.pack(f">{len(values)}I", *values)
+    return b"".join([value.to_bytes(4) for value in values])
 
 
 def lasting_marks(action: Action) -> frozenset[str]:

@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-SESSIONS = 60  # The latest, on which all this is reckoned.
+from hotstove.miner.claims.session_cues import SessionCues
+
 OPENING_LINES = 3
 LINES_PER_SESSION = 3.0  # Of warnings. An answer to a failure is never withheld.
 CALLS_PER_EXTRA_LINE = 25  # A long session has room for more.
@@ -15,13 +16,6 @@ PRIOR_SESSIONS = 2
 SESSIONS_TO_TRUST_A_CUE = 3
 HALF_LIFE = 25  # In sessions.
 MOST_COST = 4.0  # In model requests. Beyond that, the time mostly went on other work.
-
-
-class SessionCues(NamedTuple):
-    id: str
-    calls: int
-    conversations: int
-    cues: dict[str, float]  # When each first came up.
 
 
 class Candidate(NamedTuple):

@@ -10,11 +10,10 @@ from hotstove.miner.calls import pitfalls
 from hotstove.miner.calls.actions import OUTSIDE, ROOT, Action
 from hotstove.miner.calls.attempts import Attempt, checkout_digest
 from hotstove.miner.calls.causes import depends_on_place
-from hotstove.miner.calls.diagnosis import Failure
+from hotstove.miner.calls.failure import Failure
 from hotstove.miner.calls.forms import FOR, IN, LACKS, VIA, marks_of, module_paths
 from hotstove.miner.fixes import subjects
-from hotstove.miner.fixes.pending import PendingFailure
-from hotstove.miner.fixes.records import Case, Difference
+from hotstove.miner.fixes.records import Case, Difference, PendingFailure
 from hotstove.miner.fixes.redaction import HIDDEN, excerpt_of_step, shown, shown_words
 from hotstove.miner.fixes.retry import BACK_TO_THE_ROOT, Fix
 from hotstove.miner.fixes.safety import risk_of

@@ -2,18 +2,21 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
-from msgspec import Struct, field
-
-from hotstove.base.fnv import fnv1a
-from hotstove.base.paths import portable
 from hotstove.miner.calls import error_patterns as kinds
 from hotstove.miner.calls.actions import FILTERED, OUTSIDE, Action
 from hotstove.miner.calls.attempts import Attempt
 from hotstove.miner.calls.cues import ending_of, file_kind
 from hotstove.miner.check_output import read_violations, reports_failure
-from hotstove.miner.fixes.records import Case, Cost, Difference
+from hotstove.miner.fixes.check_state import (
+    BrokenRule,
+    CheckState,
+    PendingCheck,
+    ending_in,
+    file_digest,
+    note_edits,
+)
+from hotstove.miner.fixes.records import Case, Difference
 from hotstove.miner.fixes.redaction import HIDDEN, excerpt, shown, shown_words
 from hotstove.miner.fixes.safety import sounds_risky
 from hotstove.miner.fixes.setup_steps import edits_files
@@ -22,11 +25,9 @@ from hotstove.miner.fixes.similarity import do_the_same_job, is_flag, may_check
 FORMATTING = "formatting"
 WAITS = 25  # Shell calls that a failed check waits for a clean run.
 MOST_RULES = 8
-_EDITED_FILES = 100
 _PENDING = 6
 _FILES = "<files>"
 _FILE_NAME = r"(?<![\w.-])[\w.-]{1,80}\.[A-Za-z]{1,6}\b(?!\()"
-_DIGEST = 6  # Characters.
 _FIXES = r"--fix|--write|-w|--in-place|-a|--autocorrect|--apply|(.*:)?(fix|fmt|format)(:(?!check).*)?"
 _FORMATTERS = r"black|gofmt|gofumpt|goimports|isort|rustfmt"
 _ONLY_FORMATS = rf"{_FORMATTERS}|fmt|format|prettier"
@@ -39,43 +40,9 @@ _ADDS_RULES = (
 _ONLY_CHECKS = r"(?i).*(check|diff|dry).*|-l|-d"
 
 
-class BrokenRule(NamedTuple):
-    file: str  # See `file_digest`.
-    rule: str
-    formatter: str  # If the output names it.
-    is_own: bool  # This conversation had edited the file.
-
-
-class PendingCheck(Struct, omit_defaults=True):
-    call: str
-    time: float
-    command: str  # An excerpt.
-    steps: list[tuple[str, ...]]  # The head of each step that may be the check.
-    flags: list[str]
-    folder: str
-    broken: list[BrokenRule]
-    age: int = 0
-    edited: list[str] = []  # The files that were edited since.
-    fixers: list[tuple[str, ...]] = []
-    cost: Cost = field(default_factory=Cost)
-
-
-class CheckState(Struct, omit_defaults=True):
-    edited: list[str] = []  # As `BrokenRule.file`.
-    delegated: bool = False  # A subagent has run, and may have edited any file.
-    pending: list[PendingCheck] = []
-
-
 def follow(state: CheckState, attempt: Attempt) -> Iterator[tuple[PendingCheck, Case]]:
+    """For a shell call."""
     call = attempt.call
-    if call.kind == "edit" and call.status == "ok":
-        names = [file_digest(path) for path in call.paths]
-        state.edited = [*[each for each in state.edited if each not in names], *names][-_EDITED_FILES:]
-        for pending in state.pending:
-            _note_edits(pending, names)
-    state.delegated = state.delegated or call.kind == "agent"
-    if not call.command:
-        return
     checking = [each for each in attempt.actions if may_check(each)]
     broken = _broken(state, attempt) if checking or attempt.failures else []
     clean = not broken and call.status == "ok"
@@ -101,17 +68,13 @@ def follow(state: CheckState, attempt: Attempt) -> Iterator[tuple[PendingCheck, 
         state.pending = [*state.pending, failed][-_PENDING:]
 
 
-def _note_edits(pending: PendingCheck, files: list[str]) -> None:
-    pending.edited = list({each.file for each in pending.broken} & {*pending.edited, *files})
-
-
 def _note_steps(pending: PendingCheck, attempt: Attempt) -> None:
     for action in attempt.actions:
         if fixer := _fixer(action):
             pending.fixers = [*pending.fixers, fixer][:3]
         elif edits_files(action):  # If its call names no file, it may have changed any.
             named = [file_digest(name) for name in re.findall(_FILE_NAME, attempt.call.command)]
-            _note_edits(pending, named or [each.file for each in pending.broken])
+            note_edits(pending, named or [each.file for each in pending.broken])
 
 
 def _reruns(pending: PendingCheck, actions: tuple[Action, ...]) -> Iterator[Action]:
@@ -147,25 +110,19 @@ def _flags(action: Action) -> list[str]:
     return [shown(word.partition("=")[0]) for word in action.arguments if is_flag(word)]
 
 
-def file_digest(path: str) -> str:
-    """Of its name alone, since a check may give the path from any folder; then its ending."""
-    name = portable(path).replace("\\", "/").rpartition("/")[2]
-    return fnv1a(name)[-_DIGEST:] + ending_of(name)
-
-
 def _broken(state: CheckState, attempt: Attempt) -> list[BrokenRule]:
     call = attempt.call
     if call.status != "failed" and reports_failure(call.output) is False and not attempt.failures:
         return []
     # Cut output may have lost the file's name. If the latest edits are of one kind, they stand for it.
-    is_one_kind = len({file_kind(name[_DIGEST:]) for name in state.edited[-3:]}) == 1
+    is_one_kind = len({file_kind(ending_in(name)) for name in state.edited[-3:]}) == 1
     found = []
     for each in read_violations(call.command, call.output):
         is_format = each.kind == "format"
         name = (
             file_digest(each.path) if each.path else "".join(state.edited[-1:]) * (is_format and is_one_kind)
         )
-        if name[_DIGEST:]:
+        if ending_in(name):
             rule, formatter = (FORMATTING, each.tool) if is_format else (each.rule, "")
             found.append(BrokenRule(name, rule, formatter, name in state.edited or state.delegated))
     return sorted(dict.fromkeys(found), key=lambda each: not each.is_own)[: 2 * MOST_RULES]
@@ -197,10 +154,10 @@ def _fixer_of(broken: BrokenRule, pending: PendingCheck) -> tuple[str, ...]:
 
 def _cases(pending: PendingCheck, attempt: Attempt) -> Iterator[Case]:
     for broken in pending.broken:
-        (file, rule, formatter, is_own), fixer = broken, _fixer_of(broken, pending)
+        file, rule, is_own, fixer = broken.file, broken.rule, broken.is_own, _fixer_of(broken, pending)
         if not ((fixer and is_own) or file in pending.edited):
             continue
-        key = f"{kinds.FAILED_CHECK} {file_kind(file[_DIGEST:])}"
+        key = f"{kinds.FAILED_CHECK} {file_kind(ending_in(file))}"
         yield Case(
             call=pending.call,
             fix_call=attempt.call.id,
@@ -210,9 +167,9 @@ def _cases(pending: PendingCheck, attempt: Attempt) -> Iterator[Case]:
             kind=kinds.FAILED_CHECK,
             cause=f"{key} {rule}",
             key=key,
-            subject=(file[_DIGEST:],),
+            subject=(ending_in(file),),
             word=rule,
-            phrase=formatter,
+            phrase=broken.formatter,
             head=pending.steps[0],
             folder="" if pending.folder == HIDDEN else pending.folder,
             change=Difference("advice", new=fixer),

@@ -10,14 +10,14 @@ from hotstove.miner.calls import error_patterns as kinds
 from hotstove.miner.calls import pitfalls
 from hotstove.miner.calls.actions import FILTERED, PREPARED, UNCHECKED, Action
 from hotstove.miner.calls.attempts import Attempt
-from hotstove.miner.calls.diagnosis import Failure
+from hotstove.miner.calls.failure import Failure
 from hotstove.miner.calls.output import may_be_cut, reports_success
 from hotstove.miner.fixes.blamed_names import is_local_program
 from hotstove.miner.fixes.cases import case_of
 from hotstove.miner.fixes.diff import is_unchanged
 from hotstove.miner.fixes.explain import find_fix
-from hotstove.miner.fixes.pending import PendingFailure, pending_failures
-from hotstove.miner.fixes.records import Case, Difference
+from hotstove.miner.fixes.pending import pending_failures
+from hotstove.miner.fixes.records import Case, Difference, PendingFailure
 from hotstove.miner.fixes.redaction import without_secrets
 from hotstove.miner.fixes.retry import Fix, Retry
 from hotstove.miner.fixes.setup_steps import edits_files, may_set_up, setup_fix

@@ -1,37 +1,17 @@
-"""A failure that waits for its fix. It is stored between two Stops, so it holds no secret and little text."""
+"""Which failures of a call wait for a fix, and what is kept of each."""
 
-from msgspec import Struct, field
+from msgspec.structs import replace
 
 from hotstove.base.redact import scrub
 from hotstove.miner.calls import error_patterns as kinds
-from hotstove.miner.calls.actions import Action
 from hotstove.miner.calls.attempts import Attempt
-from hotstove.miner.calls.diagnosis import Failure
+from hotstove.miner.calls.failure import Failure
 from hotstove.miner.calls.output import is_verdict
-from hotstove.miner.fixes.records import Cost
+from hotstove.miner.fixes.records import PendingFailure
 from hotstove.miner.fixes.redaction import excerpt, excerpt_of_step, without_secrets
 from hotstove.miner.fixes.safety import is_protection, may_be_protected
 
 _OTHER_STEPS = 6
-
-
-class PendingFailure(Struct, omit_defaults=True):
-    failure: Failure
-    call: str
-    turn: str
-    started: float
-    time: float
-    command: str  # An excerpt.
-    others: list[Action] = []  # The other steps of its call that did something.
-    options: dict[str, str] = {}  # Those of the shell tool, such as its timeout.
-    verdict: bool = False  # Tests or a compiler judged the project's code.
-    protection: bool = False
-    age: int = 0  # Calls since: shell calls for a shell call, and other calls for another tool.
-    tries: int = 0  # Those of them that did more than look.
-    edited: bool = False
-    since: list[tuple[str, Action]] = []  # Steps that may have set something up, each after its call's id.
-    guessed: bool = False  # A case has been made of it, which a better one may replace.
-    cost: Cost = field(default_factory=Cost)
 
 
 def pending_failures(attempt: Attempt) -> list[PendingFailure]:
@@ -47,11 +27,12 @@ def _pending(failure: Failure, attempt: Attempt) -> PendingFailure:
     call = attempt.call
     others = [each for each in attempt.actions if each != failure.action and each.acts and not each.piped]
     return PendingFailure(
-        failure._replace(
+        replace(
+            failure,
             action=without_secrets(failure.action),
             line=excerpt(failure.line),
             word=scrub(failure.word),
-            pattern=failure.pattern._replace(wordings=""),
+            pattern=replace(failure.pattern, wordings=""),
         ),
         call.id,
         call.turn,

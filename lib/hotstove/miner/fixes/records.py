@@ -2,7 +2,10 @@
 
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
+
+from hotstove.miner.calls.actions import Action
+from hotstove.miner.calls.failure import Failure
 
 ChangeKind = Literal["arguments", "order", "command", "folder", "step", "time", "sandbox", "advice"]
 
@@ -25,6 +28,27 @@ class Cost(Struct, omit_defaults=True):
     requests: int = 0
     tokens: int = 0
     seconds: float = 0.0
+
+
+class PendingFailure(Struct, omit_defaults=True):
+    """It waits for its fix, and is stored between two Stops, so it holds no secret and little text."""
+
+    failure: Failure
+    call: str
+    turn: str
+    started: float
+    time: float
+    command: str  # An excerpt.
+    others: list[Action] = []  # The other steps of its call that did something.
+    options: dict[str, str] = {}  # Those of the shell tool, such as its timeout.
+    verdict: bool = False  # Tests or a compiler judged the project's code.
+    protection: bool = False
+    age: int = 0  # Calls since: shell calls for a shell call, and other calls for another tool.
+    tries: int = 0  # Those of them that did more than look.
+    edited: bool = False
+    since: list[tuple[str, Action]] = []  # Steps that may have set something up, each after its call's id.
+    guessed: bool = False  # A case has been made of it, which a better one may replace.
+    cost: Cost = field(default_factory=Cost)
 
 
 class Case(Struct, kw_only=True, omit_defaults=True):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from hotstove.miner.calls import error_patterns as kinds
 from hotstove.miner.calls.actions import AFTER_CD, Action
-from hotstove.miner.calls.diagnosis import Failure
+from hotstove.miner.calls.failure import Failure
 from hotstove.miner.fixes.diff import StepDiff, word_after, word_before
 from hotstove.miner.fixes.records import Difference
 from hotstove.miner.fixes.similarity import are_alternatives, do_the_same_job, is_flag

@@ -9,7 +9,7 @@ import re
 
 from hotstove.miner.calls import error_patterns as kinds
 from hotstove.miner.calls.actions import Action
-from hotstove.miner.calls.diagnosis import Failure
+from hotstove.miner.calls.failure import Failure
 from hotstove.miner.fixes.diff import word_after
 from hotstove.miner.fixes.records import Difference
 from hotstove.miner.fixes.similarity import is_flag

@@ -4,7 +4,7 @@ import re
 
 from hotstove.miner.calls import error_patterns as kinds
 from hotstove.miner.calls.actions import SCRIPT, WRITES, Action
-from hotstove.miner.calls.diagnosis import Failure
+from hotstove.miner.calls.failure import Failure
 from hotstove.miner.fixes.records import Difference
 from hotstove.miner.fixes.retry import Fix
 from hotstove.miner.fixes.similarity import do_the_same_job, is_flag

@@ -1,8 +1,9 @@
 """Whether two steps are at the same task."""
 
 import re
-from difflib import SequenceMatcher
+from functools import lru_cache
 
+from hotstove.base.text import words
 from hotstove.miner.calls.actions import MESSAGE, Action
 from hotstove.shell.commands import program_name
 from hotstove.shell.programs import tool_name, word_set
@@ -44,9 +45,8 @@ _JOBS = tuple(
         "install add ci sync",
     )
 )
-_CHECKERS = (
-    r"(?i)lint|check|fmt|format|prettier|ruff|biome|black|clippy|vet|cop\b|bandit|flake|credo|mypy|pyright|commit|verify|"
-    r"\bci\b"
+_CHECKERS = word_set(
+    "lint check fmt format prettier ruff biome black clippy vet bandit flake credo mypy pyright commit verify"
 )
 
 
@@ -56,8 +56,8 @@ def is_flag(word: str) -> bool:
 
 def operands(action: Action) -> set[str]:
     """What a step works on. A path counts by its last name, since two folders may reach it differently."""
-    words = [word.partition("=")[2] if is_flag(word) else word for word in action.arguments]
-    return {program_name(word.rstrip("/")) for word in words if word and word != MESSAGE} - {".", "..."}
+    given = [word.partition("=")[2] if is_flag(word) else word for word in action.arguments]
+    return {program_name(word.rstrip("/")) for word in given if word and word != MESSAGE} - {".", "..."}
 
 
 def share_an_operand(one: Action, other: Action) -> bool:
@@ -69,7 +69,13 @@ def are_similar(one: str, other: str) -> bool:
     short, long = sorted((re.sub(r"[\W_]", "", word.lower()) for word in (one, other)), key=len)
     if len(short) < 3:
         return short == long
-    return long.startswith(short) or long.endswith(short) or SequenceMatcher(None, short, long).ratio() >= 0.8
+    return long.startswith(short) or long.endswith(short) or _likeness(short, long) >= 0.8
+
+
+def _likeness(one: str, other: str) -> float:
+    from difflib import SequenceMatcher  # Slow to import, and every Stop needs this module.
+
+    return SequenceMatcher(None, one, other).ratio()
 
 
 def are_alternatives(one: str, other: str) -> bool:
@@ -83,9 +89,17 @@ def do_the_same_job(one: Action, other: Action) -> bool:
 
 
 def may_check(action: Action) -> bool:
-    is_git_plumbing = action.program == "git" and action.head[-1] != "commit"
-    named = re.search(_CHECKERS, " ".join(action.head))
-    return bool(named) and action.acts and not action.piped and not is_git_plumbing
+    return not action.piped and _names_a_check(action.head) and action.acts
+
+
+@lru_cache(maxsize=512)
+def _names_a_check(head: tuple[str, ...]) -> bool:
+    if head[0] == "git" and head[-1] != "commit":
+        return False
+    names = words(" ".join(head).lower())
+    return any(
+        name == "ci" or name.endswith("cop") or any(map(name.__contains__, _CHECKERS)) for name in names
+    )
 
 
 def are_one_file(wrong: str, right: str) -> bool:
@@ -97,5 +111,5 @@ def are_one_file(wrong: str, right: str) -> bool:
     if old_folder != new_folder or re.findall(r"\d+", old) != re.findall(r"\d+", new):
         return False
     (stem, _, ending), (other_stem, _, other_ending) = old.rpartition("."), new.rpartition(".")
-    respelled = bool(stem) and SequenceMatcher(None, stem, other_stem).ratio() >= 0.75
+    respelled = bool(stem) and _likeness(stem, other_stem) >= 0.75
     return respelled and (ending == other_ending or (stem == other_stem and ending[:1] == other_ending[:1]))

@@ -7,7 +7,7 @@ from hotstove.miner.calls import error_patterns as kinds
 from hotstove.miner.calls.actions import OWN_TIMEOUT, PREPARED, Action
 from hotstove.miner.calls.blame import speaker
 from hotstove.miner.calls.causes import is_launched
-from hotstove.miner.calls.diagnosis import Failure
+from hotstove.miner.calls.failure import Failure
 from hotstove.miner.calls.forms import IN, LACKS, marks_of
 from hotstove.miner.fixes.diff import word_before
 from hotstove.miner.fixes.records import Difference
