@@ -53,6 +53,8 @@ def without_homes(text: str) -> str:
         for spelling in (profile, profile.replace("\\", "/"), portable(profile)):
             text = _without_own(text, spelling)
     lowered = text.lower()
+    if "users" not in lowered and "home" not in lowered:
+        return text
     patterns = [pattern for hint, pattern in _PLACES if hint in lowered]
     if "-users-" in lowered or "-home-" in lowered:
         patterns.append(_FLATTENED)

@@ -29,7 +29,7 @@ __all__ = [
     "without",
 ]
 
-_known_clean: set[str] = set()  # Field names, paths and session ids come by again and again.
+_known: dict[str, str] = {}  # Field names, paths and session ids come by again and again.
 _KNOWN_TEXTS, _KNOWN_CHARS = 20_000, 200
 _PASSES = 6
 _TELLING_CHARS = 6  # A shorter secret may also be an ordinary word.
@@ -37,8 +37,8 @@ _TELLING_CHARS = 6  # A shorter secret may also be an ordinary word.
 
 def scrub(text: str) -> str:
     """Its result passes the gate unchanged, so stored text can be compared with new text."""
-    if text in _known_clean:
-        return text
+    if (clean := _known.get(text)) is not None:
+        return clean
     clean = encodable(text)
     for _ in range(_PASSES):  # Removing one thing can uncover another.
         before, clean = clean, without_homes(_masked(clean))
@@ -46,8 +46,10 @@ def scrub(text: str) -> str:
             break
     else:
         return MASK
-    if clean == text and len(text) <= _KNOWN_CHARS and len(_known_clean) < _KNOWN_TEXTS:
-        _known_clean.add(text)
+    if len(text) <= _KNOWN_CHARS:
+        if len(_known) >= _KNOWN_TEXTS:
+            _known.clear()
+        _known[text] = _known[clean] = clean
     return clean
 
 
@@ -67,7 +69,7 @@ def scrub_all(value: Any) -> Any:
 
 
 def secrets_in(text: str) -> list[str]:
-    return [] if text in _known_clean else [text[start:end] for start, end in _spans(text)]
+    return [] if _known.get(text) == text else [text[start:end] for start, end in _spans(text)]
 
 
 def without(text: str, secrets: list[str]) -> str:

@@ -14,7 +14,6 @@ from hotstove.miner.conversation import Conversation, FixedFailure, follow
 from hotstove.miner.fixes.check_state import file_digest
 from hotstove.miner.fixes.records import Case, Difference
 from hotstove.miner.fixes.redaction import shown
-from hotstove.miner.recall import is_withheld
 from hotstove.miner.roots import Roots
 from hotstove.miner.tables import Occurrence
 
@@ -72,9 +71,12 @@ def _note_session(store: Store, batch: EventBatch, attempts: list[Attempt], firs
     calls = sum(each.call.kind == "shell" for each in attempts)
     share = store.config.learn.holdout if batch.live else 0
     seen = SessionCues(batch.session, calls, int(first_batch), first)
-    return tables.note_session(
-        store, batch.events[0].time, seen, is_withheld(batch.session, share) if share else None
-    )
+    withheld = None
+    if share:
+        from hotstove.miner.recall import is_withheld
+
+        withheld = is_withheld(batch.session, share)
+    return tables.note_session(store, batch.events[0].time, seen, withheld)
 
 
 def _note_edits(store: Store, batch: EventBatch) -> None:

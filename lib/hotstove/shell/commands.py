@@ -27,6 +27,8 @@ _PATH_CHARS = 1024
 
 
 def program_name(word: str) -> str:
+    if word.isalpha():
+        return word
     return word.replace("\\", "/").rpartition("/")[2].removesuffix(".exe") or word
 
 

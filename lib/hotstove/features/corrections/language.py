@@ -73,7 +73,11 @@ def cued(text: str, among: list[Language] | None = None) -> list[Language]:
     return [
         each
         for each in among or _all()
-        if any(cue in (text if each.script else said) for cue in _vocabulary(each.cues))
+        if (
+            any(map(text.__contains__, _vocabulary(each.cues)))
+            if each.script
+            else said & _vocabulary(each.cues)
+        )
     ]
 
 

@@ -3,7 +3,6 @@
 from hotstove.base.limits import DAY, WEEK
 from hotstove.core.hook_event import SESSION_END, HookEvent
 from hotstove.core.storage.store import Store
-from hotstove.features.outcomes.tables import troubled_roles
 
 _LAST_NOTICE = "optimize-noticed"
 
@@ -11,6 +10,8 @@ _LAST_NOTICE = "optimize-noticed"
 def on_stop(store: Store, event: HookEvent, now: float) -> str:
     if event.name != SESSION_END or not store.is_due(_LAST_NOTICE, now, WEEK):
         return ""
+    from hotstove.features.outcomes.tables import troubled_roles
+
     if not (roles := troubled_roles(store, now - 30 * DAY)):
         return ""
     from hotstove.features.optimize.notice import notice  # Heavy, and seldom needed.

@@ -31,22 +31,29 @@ NO_TESTS_SIGNS = ("ok. 0 passed", "no tests to run", "Ran 0 tests", " 0 examples
 
 def may_have_failed(command: str, output: str) -> bool:
     """False if a full diagnosis would surely find nothing."""
-    if any(sign in output for sign in NO_TESTS_SIGNS):
+    if any(map(output.__contains__, NO_TESTS_SIGNS)):
         return True
-    return may_hide(command) and ("\x1b" in output or bool(alarming_lines(output)))
+    if not may_hide(command):
+        return False
+    return any(map(output.__contains__, ("\x1b", *SIGNS))) or any(
+        map(_edges(output).lower().__contains__, ALARMS)
+    )
 
 
 def may_hide(command: str) -> bool:
-    return any(text in command for text in _HIDING)
+    return any(map(command.__contains__, _HIDING))
 
 
 def alarming_lines(output: str) -> list[str]:
     """Those with anything like an error, each with the next."""
     signs = [sign.lower() for sign in SIGNS if sign in output]
-    if len(output) > 2 * _EDGE_CHARS and not signs:
-        output = f"{output[:_EDGE_CHARS]}\n{output[-_EDGE_CHARS:]}"
+    output = output if signs else _edges(output)
     lowered = output.lower()
     if not (alarms := signs + [alarm for alarm in ALARMS if alarm in lowered]):
         return []
     alarmed = {at for at, line in enumerate(lowered.split("\n")) for alarm in alarms if alarm in line}
     return [line for at, line in enumerate(output.split("\n")) if at in alarmed or at - 1 in alarmed]
+
+
+def _edges(output: str) -> str:
+    return f"{output[:_EDGE_CHARS]}\n{output[-_EDGE_CHARS:]}" if len(output) > 2 * _EDGE_CHARS else output

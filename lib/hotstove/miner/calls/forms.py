@@ -49,7 +49,8 @@ def marks_of(action: Action) -> frozenset[str]:
     return frozenset(found)
 
 
-def _parts(word: str) -> list[str]:
+@lru_cache(maxsize=4096)
+def _parts(word: str) -> tuple[str, ...]:
     name, _, value = word.partition("=")
     found = [name, value, *re.findall(PIECE, word)[:_MAX_PIECES]] if value else [word]
     if not value and not word.replace("-", "").replace("/", "").replace(".", "").isalnum():
@@ -64,7 +65,7 @@ def _parts(word: str) -> list[str]:
         folders = path.split("/")[:8]
         found += ["/".join(folders[:depth]) for depth in range(1, len(folders) + 1)]
         found += [program_name(word), shape(path)]
-    return found
+    return tuple(found)
 
 
 def module_paths(word: str) -> list[str]:

@@ -1,5 +1,7 @@
 """What a conversation has edited, and the failed checks that wait for a clean run. See checks.py."""
 
+from functools import lru_cache
+
 from msgspec import Struct, field
 
 from hotstove.base.fnv import fnv1a
@@ -52,6 +54,7 @@ def note_edits(pending: PendingCheck, files: list[str]) -> None:
     pending.edited = list({each.file for each in pending.broken} & {*pending.edited, *files})
 
 
+@lru_cache(maxsize=1024)
 def file_digest(path: str) -> str:
     """Of its name alone, since a check may give the path from any folder; then its ending."""
     name = portable(path).replace("\\", "/").rpartition("/")[2]

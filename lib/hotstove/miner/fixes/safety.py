@@ -59,21 +59,22 @@ _SAFEGUARDS = (
     r"sign|secure|ssl|tls|sandbox|audit|ff-only|no-clobber|preview|what-?if|simulate|(?-i:^-D$|^-W)|hashes|draft|"
     r"fail|race"
 )
-_PROTECTION = "|".join(
-    (
-        r"(?i)certifica|\bssl\b|\btls\b|x509|self.signed|host key|signature|checksum|integrity|\bgpg",
-        r"\block(ed| ?file)\b|(?<![\w-])lock\b|\.lock\b|in use|frozen",
-        r"denied|not permitted|not allowed|forbidden|unauthori|\b40[13]\b|eacces|eperm|read-only|privilege",
-        r"\b(as|be) root\b|superuser|(?<!connection )(?<!econn)refus|reject|protect|blocked|policy|prohibit",
-        r"restricted|untrusted|not trusted|dubious|unsafe|insecure|vulnerab|externally.managed|\bhook\b",
-        r"husky|ignored by|data loss|\blost?\b|\blose\b|destr[ou]|irrevers|cannot be undone|overwrit",
-        r"already exists|not empty|uncommitted|unstaged|\bdirty|not fully merged|unmerged|conflict",
-        r"approv|confirm|are you sure you|anyway|overrid|bypass|to (ignore|skip|proceed|continue)|\bforce",
-        r"quota|threshold|production|safety|safeguard|security|backup|expire|licen[cs]e|cancel|segur|sicher|sécur",
-        r"zertifikat|verweigert|gesperrt|geschützt|abgelehnt|verlust|negad|recusad|rechazad|bloque|verrouill",
-        r"prot[eé]g|interdit|pérdida|perda|perte|отказ|запрещ|сертификат",
-        r"拒否|拒绝|거부|証明書|证书|인증서|権限|权限|권한|ロック|锁|保護|保护",
-    )
+# In lower case. Plain words stand apart, since a pattern with them all takes ten times as long.
+_PROTECTION_WORDS = (
+    "certifica|x509|host key|signature|checksum|integrity|in use|frozen|"
+    "denied|not permitted|not allowed|forbidden|unauthori|eacces|eperm|read-only|privilege|"
+    "superuser|reject|protect|blocked|policy|prohibit|restricted|untrusted|not trusted|dubious|unsafe|"
+    "insecure|vulnerab|husky|ignored by|data loss|destro|destru|irrevers|cannot be undone|overwrit|"
+    "already exists|not empty|uncommitted|unstaged|not fully merged|unmerged|conflict|"
+    "approv|confirm|are you sure you|anyway|overrid|bypass|to ignore|to skip|to proceed|to continue|"
+    "quota|threshold|production|safety|safeguard|security|backup|expire|licence|license|cancel|"
+    "segur|sicher|sécur|zertifikat|verweigert|gesperrt|geschützt|abgelehnt|verlust|negad|recusad|rechazad|"
+    "bloque|verrouill|proteg|protég|interdit|pérdida|perda|perte|отказ|запрещ|сертификат|"
+    "拒否|拒绝|거부|証明書|证书|인증서|権限|权限|권한|ロック|锁|保護|保护"
+)
+_PROTECTION = (
+    r"\b(?:(?:ssl|tls|lock(?:ed| ?file)|(?<!-)lock|40[13]|(?:as|be) root|hook|los[te]?)\b|gpg|dirty|force)|"
+    r"self.signed|externally.managed|refus(?<!connection refus)(?<!econnrefus)"
 )
 # These give a protection what it asks for.
 _COMPLYING_WORDS = (
@@ -102,7 +103,8 @@ def is_protection(kind: str, line: str, output: str) -> bool:
     # Where the error is known, the rest of a long output is about something else.
     line_is_all = kind not in (kinds.UNEXPLAINED, kinds.REFUSED) and len(output) > _EDGE_CHARS
     around = "" if line_is_all else f"{output[:_EDGE_CHARS]}\n{output[-_EDGE_CHARS:]}"
-    return bool(re.search(_PROTECTION, f"{line[:_EDGE_CHARS]}\n{around}"))
+    text = f"{line[:_EDGE_CHARS]}\n{around}".lower()
+    return any(word in text for word in _PROTECTION_WORDS.split("|")) or bool(re.search(_PROTECTION, text))
 
 
 def may_be_protected(kind: str, head: tuple[str, ...]) -> bool:
