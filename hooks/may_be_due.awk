@@ -44,6 +44,7 @@ function read_call(payload,    at, head, input, output, event, tool, cwd, failed
 
     failed = failed || index(output, "\"timedOutAfterMs\"") || index(output, "Command timed out after")
     if (shell && split(input, parts, /"command":/) == 2) input = "\"" field(input, "command") "\""
+    keep_words(shell ? input " " tool : tool)
     text["s"] = (failed ? "failed " : "") (shell ? "shell " : "")
     root = ENVIRON["HOTSTOVE_ROOT"]
     if (index(input, root) || index(cwd, root) != 1 || index(input, "\\/")) text["s"] = text["s"] "inside "
@@ -86,6 +87,17 @@ function keep(name, value) {
     is_unclear[name] = value ~ /[\302-\364]|\\u/
     gsub(/[\001\002"'$\\]/, "", value)
     text[name] = tolower(value)
+}
+
+# Each between spaces. A backslash may part two words, as in a path, or join them, as an escape does.
+function keep_words(value,    parted) {
+    is_unclear["w"] = value ~ /\\u/
+    parted = value
+    gsub(/\001\\r\\n|\001\\n/, "", value)
+    gsub(/[\001\002"'$]/, "", value)
+    value = " " value " " parted " "
+    gsub(/\\[bfnrt]|[^A-Za-z0-9]/, " ", value)
+    text["w"] = tolower(value)
 }
 
 function holds(clause,    signs, count, at, name) {

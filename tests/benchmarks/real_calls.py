@@ -2,7 +2,7 @@
 
 python -m tests.benchmarks.real_calls FOLDER [MOST_CALLS]
 
-The latest sessions are played whole, each with its start and a Stop at the end of each turn.
+The latest sessions are played whole, each with its start, its prompts and a Stop at the end of each turn.
 """
 
 import json
@@ -27,8 +27,10 @@ def events_of(records, session):
     yield "SessionStart", {"session_id": session, "source": "startup"}
     for record in records:
         content = (record.get("message") or {}).get("content")
-        if record.get("type") == "user" and isinstance(content, str) and uses:
-            yield "Stop", {"session_id": session}
+        if record.get("type") == "user" and isinstance(content, str):
+            if uses:
+                yield "Stop", {"session_id": session}
+            yield "UserPromptSubmit", {"session_id": session, "prompt": content}
         for block in content if isinstance(content, list) else ():
             if block.get("type") == "tool_use":
                 uses[block["id"]] = block

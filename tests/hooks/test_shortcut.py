@@ -154,6 +154,35 @@ def test_the_shortcut_never_hides_a_cue_of_a_mined_lesson(tmp_path):
     assert sum(is_skipped(tmp_path, each, quiet) for each in entries.values()) > 300
 
 
+@pytest.mark.parametrize("awk", AWKS, ids=" ".join)
+def test_the_shortcut_never_hides_a_program_that_runs(tmp_path, awk):
+    spellings = [*SPELLINGS, lambda word: f"'C:\\bin\\{word}.exe'", lambda word: f"$({word})"]
+    steps = st.tuples(
+        st.sampled_from(spellings), st.sampled_from(["fd", "cd", "git add"]), st.sampled_from(JOINS)
+    )
+    seen = set()
+
+    @settings(max_examples=200)
+    @given(st.lists(steps, max_size=3), st.sampled_from(["Bash", "PowerShell"]), st.sampled_from(ENCODINGS))
+    def check(pieces, tool, encode):
+        call = payload(tool, {"command": "".join(spell(word) + join for spell, word, join in pieces)})
+        for cue in cues_of(hook_event(call), ROOT) & {"run:fd", "cd", "run:git add"}:
+            seen.add(cue)
+            entry = {"id": "a", "match": {}, "returns": [], "precursors": [cue]}
+            assert not is_skipped(tmp_path, [entry], encode(call), awk)
+
+    check()
+    assert len(seen) == 3
+
+
+@pytest.mark.parametrize(
+    "call", [("Bash", {"command": "git show 4fd2 # café"}), ("Edit", {"new_string": "fd = open()"})]
+)
+def test_a_program_is_not_seen_in_a_longer_word_or_in_an_edit(tmp_path, call):
+    entry = {"id": "a", "match": {}, "returns": [], "precursors": ["run:fd"]}
+    assert is_skipped(tmp_path, [entry], compact(payload(*call)))
+
+
 def test_a_link_into_the_project_is_left_to_python(tmp_path, project):
     (project / "src").mkdir()
     (link := tmp_path / "link").symlink_to(project / "src")

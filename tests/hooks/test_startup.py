@@ -7,6 +7,7 @@ import pytest
 
 import hotstove
 from hotstove.base import paths
+from tests.miner.sessions import STAT, STAT_NOTE, Sessions
 from tests.support import mistake
 
 HEAVY = {"typing", "dataclasses", "pathlib", "hashlib", "sqlite3", "msgspec", "click", "yaml"}
@@ -48,6 +49,24 @@ def test_prompt_and_tool_hooks_deliver_with_no_heavy_import(add, hook, script, e
     done = run(script, hook.payload(event, **fields))
     assert b"Pull first." in done.stdout
     assert HEAVY.isdisjoint(imported(done))
+
+
+def test_a_failure_is_answered_with_no_heavy_import(hook, store):
+    Sessions(store).play(STAT, "gh pr diff 71 --name-only", hours=1999)
+    hook.bash("ls")
+    call = {"tool_name": "Bash", "tool_input": {"command": STAT[0]}, "error": f"Exit code 1\n{STAT[1]}"}
+    done = run("post_tool_use.py", hook.payload("PostToolUseFailure", **call))
+    assert STAT_NOTE.encode() in done.stdout
+    assert HEAVY.isdisjoint(imported(done))
+
+
+def test_stop_reads_errors_and_checks_only_in_a_turn_that_has_them(hook, project):
+    def at_stop(transcript):
+        return imported(run("stop.py", hook.payload("Stop", transcript_path=transcript.path)))
+
+    slow = {"hotstove.miner.calls.diagnosis", "hotstove.miner.check_output", "difflib"}
+    assert slow <= at_stop(transcript := mistake(project))
+    assert slow.isdisjoint(at_stop(transcript.bash("git status | head", "On branch main")))
 
 
 def imported(done):

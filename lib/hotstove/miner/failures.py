@@ -1,7 +1,6 @@
 """Whether a call failed, and why."""
 
-from typing import NamedTuple
-
+from hotstove.base.named_tuple import NamedTuple
 from hotstove.core.hook_event import HookEvent
 from hotstove.miner.calls import pitfalls
 from hotstove.miner.calls.actions import Action, shell_actions

@@ -5,7 +5,6 @@ from hotstove.base.json_lines import JsonObject
 from hotstove.base.text import fold, words
 from hotstove.core.hook_event import PROMPT_SUBMIT, SESSION_START, HookEvent
 from hotstove.core.recall.context import AHEAD, FAILURE, MATCH, Due, Entry, MatchContext, MinerRules
-from hotstove.miner.calls.alarms import alarming_lines, may_hide
 
 MOST_WARNINGS = 10  # In one conversation. Ranking keeps the average far lower.
 SUBAGENT_SAVING = 0.3  # A subagent has a narrow task, so only the commonest mistakes open it.
@@ -15,6 +14,8 @@ class _Rules(MinerRules):
     """Most projects' hooks need no reading of calls, so that code is imported when it is used."""
 
     def hides_failure(self, command: str, output: str) -> bool:
+        from hotstove.miner.calls.alarms import alarming_lines, may_hide
+
         if not (may_hide(command) and alarming_lines(output)):
             return False
         from hotstove.miner.failures import hides_failure

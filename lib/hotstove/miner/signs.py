@@ -13,6 +13,7 @@ from hotstove.core.recall.signs import (
     Clause,
     of_names,
     of_phrase,
+    of_program,
 )
 from hotstove.miner.calls import alarms, cues, pitfalls
 from hotstove.miner.calls import error_patterns as kinds
@@ -43,11 +44,13 @@ def condition(cue: str) -> list[Clause] | None:
     if cue[:1].isupper():
         return _of_failure(cue)
     if family == cues.CD:
-        return [[SHELL], of_names(INPUT, ("cd", "pushd", "location"))]
+        return [[SHELL], [sign for name in ("cd", "pushd", "location") for sign in of_program(name)]]
     if family + colon == cues.RUN:
-        return [of_names(INPUT + TOOL, [word]) for word in name.split()]
+        return [of_program(word) for word in name.split()]
     if family + colon == cues.TOOL:
         return [of_names(TOOL, [name])]
+    if family + colon == cues.IN_FOLDER:
+        return [[SHELL, INSIDE], of_names(INPUT, [name])]
     if family in _FILE_TOOLS:
         return [of_names(TOOL, _FILE_TOOLS[family]), [of_phrase(INPUT, name)], [INSIDE]]
     return [[SHELL]] if cue == cues.SHELL else [of_names(INPUT, [name])]

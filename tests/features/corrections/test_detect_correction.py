@@ -2,7 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from hotstove.base.discovery import module_names
+from hotstove.base.discovery import load, module_names
+from hotstove.base.text import fold
 from hotstove.core.events import Prompt
 from hotstove.features.corrections import detect_correction
 from tests.features.capture import samples
@@ -226,3 +227,10 @@ def test_stop_queues_a_correction_without_a_word(cli, hook, project, auto_captur
     assert hook.stop(samples.correction(project)).output == {}
     assert len(cli("review", "--json").json) == queued
     assert samples.texts(cli) == []
+
+
+def test_cues_and_fillers_are_written_as_they_are_compared():
+    package = "hotstove.features.corrections.languages"
+    languages = [load(f"{package}.{name}").LANGUAGE for name in module_names(package)]
+    listed = [word for each in languages for word in f"{each.cues} {each.fillers}".split()]
+    assert listed and [word for word in listed if fold(word) != word] == []

@@ -13,6 +13,7 @@ Clause = list[str]
 
 TOOL, INPUT, OUTPUT = "t", "i", "o"  # The input has the working folder too.
 ERROR = "e"  # The output, for a text that is compared in lower case and not folded.
+WORD = "w"  # The words of a shell command, and the tool's name, as written and not folded.
 FAILED, SHELL = "sfailed", "sshell"
 INSIDE, OUTSIDE = "sinside", "soutside"  # It may name an absolute path in the project, or one that is not.
 _NOT_PLAIN = "\x02"  # Holds only for a part that has letters other than ASCII.
@@ -27,6 +28,12 @@ def of_names(parts: str, names: Iterable[str]) -> Clause:
     """By the longest plain word of each, since quoting and spacing may differ. Empty if any call may do."""
     words = [_longest_word(name) for name in names]
     return [part + word for word in dict.fromkeys(words) for part in parts] if all(words) else []
+
+
+def of_program(name: str) -> Clause:
+    """A short name such as `fd` is a part of many words, so it has to stand alone."""
+    word = _longest_word(name)
+    return [f"{WORD} {word} "] if word and name.isascii() else []
 
 
 def of_match(entry: JsonObject, hidden_failure: Clause) -> list[Clause]:

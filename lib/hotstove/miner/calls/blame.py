@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
 
+from hotstove.base.named_tuple import NamedTuple
 from hotstove.miner.calls import error_patterns as kinds
 from hotstove.miner.calls.actions import ROOT, Action
 from hotstove.miner.calls.error_patterns import Blames, ErrorPattern

@@ -3,10 +3,8 @@
 import re
 from collections.abc import Callable, Iterator
 from functools import cache
-from typing import NamedTuple
 
-from msgspec.structs import replace
-
+from hotstove.base.named_tuple import NamedTuple
 from hotstove.base.redact import secrets_in, without
 from hotstove.miner.calls import error_patterns as kinds
 from hotstove.miner.calls import output as reading
@@ -44,8 +42,7 @@ def find_failures(steps: Callable[[], tuple[Action, ...]], result: CallResult) -
     # An error may name a secret of the command, with nothing beside it for the gate to know it by.
     secrets = secrets_in(result.command[:_COMMAND_CHARS]) if found else []
     return [
-        replace(
-            each,
+        each._replace(
             cause=without(each.cause, secrets),
             line=without(each.line, secrets),
             word=without(each.word, secrets),
@@ -81,7 +78,7 @@ def _find(steps: Callable[[], tuple[Action, ...]], result: CallResult) -> list[F
     # It gets the cause that it has with an exit code. But it is only suspected, so it takes a second session.
     line = reading.error_line(result.output)
     suspected = list(_worded(steps, result._replace(failed=True), [line], line.lower()))
-    doubted = [replace(each, pattern=replace(each.pattern, clear=False)) for each in suspected]
+    doubted = [each._replace(pattern=each.pattern._replace(clear=False)) for each in suspected]
     return doubted or _unexplained(steps(), result)
 
 

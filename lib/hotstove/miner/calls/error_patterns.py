@@ -4,10 +4,7 @@ A wording tells the kind of error and what it blames. That is what lets one sess
 an error behind a pipe. The first pattern that fits decides.
 """
 
-from typing import Literal
-
-from msgspec import Struct
-from msgspec.structs import replace
+from hotstove.base.named_tuple import NamedTuple
 
 UNKNOWN_FLAG = "UnknownFlag"
 UNKNOWN_SUBCOMMAND = "UnknownSubcommand"
@@ -30,13 +27,19 @@ TRANSIENT = "Transient"  # It says nothing about the call, so nothing is learned
 UNEXPLAINED = "Unexplained"
 
 # What to look for in the line and in the call. `blame.py` has a function for each.
-Blames = Literal[
-    "step", "flag", "flag before", "subcommand", "script", "program", "path", "path below", "value",
-    "next word", "target", "request", "parameter", "usage", "variable", "module",
-]  # fmt: skip
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Literal
+
+    Blames = Literal[
+        "step", "flag", "flag before", "subcommand", "script", "program", "path", "path below", "value",
+        "next word", "target", "request", "parameter", "usage", "variable", "module",
+    ]  # fmt: skip
+else:
+    Blames = str  # The tool hook imports this module, and does without `typing`.
 
 
-class ErrorPattern(Struct, frozen=True, array_like=True):
+class ErrorPattern(NamedTuple):
     kind: str
     phrase: str  # Fixed words for the error, which a lesson may use.
     wordings: str  # In lower case, joined by `|`.
@@ -139,11 +142,11 @@ PATTERNS = (
     UNKNOWN_SKILL,
     MISPLACED_FLAG,
     REJECTED_FLAG,
-    replace(
-        REJECTED_FLAG, wordings='" does not exist|" option does not|" was replaced by', blames="flag before"
+    REJECTED_FLAG._replace(
+        wordings='" does not exist|" option does not|" was replaced by', blames="flag before"
     ),
     NOT_A_COMMAND,
-    replace(NOT_A_COMMAND, wordings="invalid choice", blames="script"),
+    NOT_A_COMMAND._replace(wordings="invalid choice", blames="script"),
     ErrorPattern(
         UNKNOWN_SUBCOMMAND,
         "is not a target",

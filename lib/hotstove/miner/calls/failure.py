@@ -1,13 +1,12 @@
 """One thing that went wrong in a call."""
 
-from msgspec import Struct
-
+from hotstove.base.named_tuple import NamedTuple
 from hotstove.miner.calls import error_patterns as kinds
 from hotstove.miner.calls.actions import Action
 from hotstove.miner.calls.error_patterns import ErrorPattern
 
 
-class Failure(Struct, frozen=True, array_like=True):
+class Failure(NamedTuple):
     kind: str
     cause: str  # The same whenever this mistake is made again.
     action: Action

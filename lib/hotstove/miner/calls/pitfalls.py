@@ -4,8 +4,7 @@ Their fix is not a difference between two commands, so it is given here. None is
 happened on this machine.
 """
 
-from typing import NamedTuple
-
+from hotstove.base.named_tuple import NamedTuple
 from hotstove.miner.calls import error_patterns as kinds
 from hotstove.miner.calls.actions import MULTI_LINE, SCRIPT
 

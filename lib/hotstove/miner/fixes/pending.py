@@ -1,7 +1,5 @@
 """Which failures of a call wait for a fix, and what is kept of each."""
 
-from msgspec.structs import replace
-
 from hotstove.base.redact import scrub
 from hotstove.miner.calls import error_patterns as kinds
 from hotstove.miner.calls.attempts import Attempt
@@ -27,12 +25,11 @@ def _pending(failure: Failure, attempt: Attempt) -> PendingFailure:
     call = attempt.call
     others = [each for each in attempt.actions if each != failure.action and each.acts and not each.piped]
     return PendingFailure(
-        replace(
-            failure,
+        failure._replace(
             action=without_secrets(failure.action),
             line=excerpt(failure.line),
             word=scrub(failure.word),
-            pattern=replace(failure.pattern, wordings=""),
+            pattern=failure.pattern._replace(wordings=""),
         ),
         call.id,
         call.turn,
