@@ -301,14 +301,15 @@ def test_a_machines_cure_silences_its_lesson_in_every_project(cli, cures, projec
     assert len(start(session_id="b").lessons) == 1
 
 
-def test_doctor_in_any_project_knows_that_a_machines_cure_has_failed(
-    cli, cures, project, other, hook, monkeypatch
-):
+def test_every_project_knows_that_a_machines_cure_has_failed(cli, cures, project, other, hook, monkeypatch):
     histories.glob(project)
     cures(), cli("cure", "zsh-glob", "--yes")
     hook.stop(histories.glob(project, times=1, start=time.time() - 1))
     monkeypatch.chdir(other)
     assert "its failure has returned" in " ".join(cli("doctor", code=None).stdout.split())
+    assert cures()["zsh-glob"]["state"] == "returned"
+    cli("cure", "zsh-glob", "--yes")
+    assert cures()["zsh-glob"]["state"] == "applied"
 
 
 def test_a_teammate_still_gets_a_lesson_that_is_cured_here(cli, cures, project):

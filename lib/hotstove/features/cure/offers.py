@@ -63,11 +63,11 @@ def supported(store: Store) -> list[SupportedCure]:
         if cure := _cure_for(store, fault):
             # Of two values for one name, the one that is applied or came first stands.
             groups.setdefault(next((each for each in groups if each.id == cure.id), cure), []).append(fault)
-    returned = tables.returned(store)
     found = [_supported(store, cure, group) for cure, group in groups.items()]
     for each in found:
         if record := applied.get(each.offer.id):
-            each.offer.state = "returned" if each.offer.id in returned else "applied"
+            is_back = tables.has_returned(store, each.offer.id, record.cure.is_for_the_machine)
+            each.offer.state = "returned" if is_back else "applied"
             each.causes.extend(cause for cause in record.causes if cause not in each.causes)
     found = [each for each in found if each.offer.prevented or each.offer.state != "offered"]
     found += filter(None, (_advised(store, each) for each in faults if each.kind in ("formatting", "script")))

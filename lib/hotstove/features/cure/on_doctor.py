@@ -22,7 +22,6 @@ def _check(store: Store, applied: AppliedCure) -> Check:
         return Check("cure", "warn", f"{id} cannot work. {objection}", undo)
     if applied.cure.kind == "return-to-root" and not applying.has_setting(applied.root):
         return Check("cure", "warn", f"The setting of {id} has been removed or changed.", either)
-    stores = (store, store.machine if applied.cure.is_for_the_machine else None)
-    if any(id in tables.returned(each) for each in stores if each and each.history.exists()):
+    if tables.has_returned(store, id, applied.cure.is_for_the_machine):
         return Check("cure", "warn", f"{id} is applied, but its failure has returned.", either)
     return Check("cure", "ok", f"{id} is applied")

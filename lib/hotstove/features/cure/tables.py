@@ -32,6 +32,12 @@ def returned(store: Store) -> set[str]:
     return {each.id for each in states(store).cures if each.returned}
 
 
+def has_returned(store: Store, id: str, for_the_machine: bool) -> bool:
+    """In this project or, for a cure of the whole machine, in any."""
+    stores = (store, store.machine if for_the_machine else None)
+    return any(id in returned(each) for each in stores if each and each.history.exists())
+
+
 def put_states(store: Store, value: CureStates) -> None:
     store.history.put(_NOTE, value)
 
