@@ -14,7 +14,6 @@ from hotstove.base import paths
 from hotstove.base.errors import Unavailable
 from hotstove.base.fnv import fnv1a
 from hotstove.base.folder import Folder
-from hotstove.base.limits import KB
 from hotstove.base.local_repositories import checkouts
 from hotstove.base.project import find_project
 from hotstove.clients import project_directory
@@ -27,15 +26,12 @@ from hotstove.miner.recall import RULES
 
 IDLE = "idle"
 _MARKER, _RULES = ".marker", ".rules"
-# A few hundred lessons. With more, every hook that does start would take too long to keep these files.
-_MOST_INDEX_BYTES = 128 * KB
 _CLOCK_SLACK = 0.02  # File times come from a clock that lags by a tick or two.
 
 
 def update(files: StoreFiles, index: Index, event: HookEvent, began: float) -> None:
     """After a tool call. `began` is a time from before the index was checked."""
-    is_large = index.size > _MOST_INDEX_BYTES and index.families(POST_TOOL)
-    if is_large or not (folder := _folder(event.client)):
+    if not (folder := _folder(event.client)):
         return
     entries, version = index.entries(POST_TOOL), fnv1a(index.stamp)
     if "HOTSTOVE_INPUT" not in os.environ:  # Otherwise the shell has just found the marker good.

@@ -85,17 +85,22 @@ def record_sources(store: Store, batch: EventBatch) -> None:
 
 def close_turn(store: Store, session: str, answer: str, now: float) -> None:
     """A repeated Stop adds nothing, and a session that needs no evidence gets one verdict in all."""
-    verdict = (
-        _judged(store, session, answer)
-        if is_required(store, session)
-        else _verdict(session, "not_applicable")
-    )
+    required = is_required(store, session)
+    if not required and _last_outcome(store, session) == "not_applicable":
+        return
+    verdict = _judged(store, session, answer) if required else _verdict(session, "not_applicable")
     last = verdicts(store, session, 1)
     if not last or _essence(last[0]) != _essence(verdict):
         verdict.time, verdict.profile = now, store.profile
         with store.history.transaction():
             store.history.write("INSERT INTO evidence_verdicts VALUES (?, ?, ?)", session, now, verdict)
             store.history.keep_last("evidence_verdicts", _VERDICTS)
+
+
+def _last_outcome(store: Store, session: str) -> object:
+    """Cheaper than decoding the verdict, which most Stops then need not do."""
+    sql = "SELECT json_extract(verdict, '$.verdict') FROM evidence_verdicts WHERE session = ?"
+    return store.history.value(f"{sql} ORDER BY rowid DESC LIMIT 1", scrub(session))
 
 
 def sources(store: Store, session: str) -> list[Source]:

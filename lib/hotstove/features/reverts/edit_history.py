@@ -8,7 +8,6 @@ from zlib import crc32
 
 from hotstove.base.json_lines import JsonObject
 from hotstove.base.paths import portable, relative_to
-from hotstove.features.reverts.git import actions
 
 # An edit: `file`, then digests of the file `before` and `after` and of the `old` and `new` text,
 # with 0 for what is not known. A row may instead say that git `restored` a file, or `committed`.
@@ -42,6 +41,7 @@ def ran(history: list[Row], command: str, cwd: str, root: str) -> dict[str, str]
     """Add what a command did through git to the history. Returns the edited files that it restored."""
     if not (history and may_matter(command)):
         return {}
+    from hotstove.features.reverts.git import actions
 
     undone = {}
     for action, pathspecs in actions(command, cwd):
