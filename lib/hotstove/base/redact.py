@@ -62,7 +62,10 @@ def scrub_all(value: Any) -> Any:
     if isinstance(value, str):
         return scrub(value)
     if isinstance(value, dict):
-        return {scrub_all(key): item if type(item) is int else scrub_all(item) for key, item in value.items()}
+        return {
+            _known.get(key) or scrub_all(key): item if type(item) is int else scrub_all(item)
+            for key, item in value.items()
+        }
     if isinstance(value, (list, tuple)):
         return [scrub_all(item) for item in value]
     return value

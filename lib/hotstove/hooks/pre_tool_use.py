@@ -7,8 +7,8 @@ The project's settings are not read at all: a repository cannot lift a person's 
 from hotstove.base.fnv import fnv1a
 from hotstove.core import guards
 from hotstove.core.hook_event import PRE_TOOL, HookEvent, HookReply
-from hotstove.core.recall import delivery
-from hotstove.core.recall.context import Entry, MatchContext
+from hotstove.core.recall import Entry, delivery
+from hotstove.core.recall.context import MatchContext
 from hotstove.core.recall.matching import failing, in_scope
 from hotstove.core.storage.files import StoreFiles
 from hotstove.core.storage.session_log import DELIVERIES, SessionLog

@@ -12,8 +12,8 @@ from hotstove.base.limits import OPENING_CHARS
 from hotstove.core import extensions
 from hotstove.core.hook_event import SESSION_START, HookEvent, HookReply, joined
 from hotstove.core.lesson import MINED
+from hotstove.core.recall import Entry
 from hotstove.core.recall.already_read import Instructions
-from hotstove.core.recall.context import Entry
 from hotstove.core.recall.delivery import as_context, deliver
 from hotstove.core.recall.index import load_index
 from hotstove.core.storage.files import StoreFiles

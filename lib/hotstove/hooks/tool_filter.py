@@ -7,8 +7,7 @@ between its signs.
 
 from collections.abc import Iterator
 
-from hotstove.core.recall import signs
-from hotstove.core.recall.context import AHEAD, FAILURE, MATCH, Entry
+from hotstove.core.recall import AHEAD, FAILURE, MATCH, Entry, signs
 from hotstove.miner.signs import HIDDEN_FAILURE, condition
 
 

@@ -94,7 +94,8 @@ def add(files: StoreFiles, event: HookEvent, now: float) -> tuple[BacklogNote, l
     since = min([now, *[note.since for note in earlier]])
     own = BacklogNote(name, client=event.client, session=event.session, address=event.transcript, since=since)
     own.root, own.ended = files.project.root, event.name == SESSION_END
-    own.save(max([0, *[note.tries - note.is_claimed for note in earlier]]))
+    if earlier:  # Otherwise claiming it, which comes next, writes it.
+        own.save(max(0, *[note.tries - note.is_claimed for note in earlier]))
     for note in earlier:
         note.remove()
     return own, [note for note in waiting if note not in earlier and not note.is_claimed]

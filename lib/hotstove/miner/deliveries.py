@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from hotstove.core.events import EventBatch
 from hotstove.core.hook_event import POST_TOOL
-from hotstove.core.recall.context import FAILURE
+from hotstove.core.recall import FAILURE
 from hotstove.core.storage.session_log import DELIVERIES, SessionLog
 from hotstove.core.storage.store import Store
 from hotstove.miner import machine_claims, tables

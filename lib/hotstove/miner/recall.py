@@ -4,7 +4,8 @@ from hotstove.base.fnv import fnv1a
 from hotstove.base.json_lines import JsonObject
 from hotstove.base.text import fold, words
 from hotstove.core.hook_event import PROMPT_SUBMIT, SESSION_START, HookEvent
-from hotstove.core.recall.context import AHEAD, FAILURE, MATCH, Due, Entry, MatchContext, MinerRules
+from hotstove.core.recall import AHEAD, FAILURE, MATCH, Due, Entry
+from hotstove.core.recall.context import MatchContext, MinerRules
 
 MOST_WARNINGS = 10  # In one conversation. Ranking keeps the average far lower.
 SUBAGENT_SAVING = 0.3  # A subagent has a narrow task, so only the commonest mistakes open it.

@@ -9,9 +9,9 @@ from msgspec.structs import astuple
 from hotstove.core import extensions, repository
 from hotstove.core.hook_event import POST_TOOL, HookEvent
 from hotstove.core.lesson import Lesson
-from hotstove.core.recall import ranking
+from hotstove.core.recall import AHEAD, FAILURE, ranking
 from hotstove.core.recall.compiler import compile_entry, events_of, hook_settings, is_allowed
-from hotstove.core.recall.context import AHEAD, FAILURE, MatchContext
+from hotstove.core.recall.context import MatchContext
 from hotstove.core.recall.matching import failing, in_scope
 from hotstove.core.storage.store import Store
 from hotstove.miner import effect

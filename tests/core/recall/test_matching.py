@@ -10,7 +10,7 @@ from hotstove.core.lesson import Lesson, Match, Trigger
 from hotstove.core.recall.compiler import compile_index, compile_match
 from hotstove.core.recall.context import MatchContext
 from hotstove.core.recall.index_file import Index
-from hotstove.core.recall.matching import failing
+from hotstove.core.recall.matching import failing, keys_in
 from hotstove.miner.recall import RULES
 
 ROOT = "/srv/shop"
@@ -152,7 +152,6 @@ def test_the_index_finds_exactly_what_trying_every_lesson_finds(drawn, moments):
     )
     for event in moments:
         context = MatchContext(event, Project(ROOT, "shop", "shop"), RULES)
+        candidates = index.candidates(event.name, keys_in(context, index.families(event.name)))
         plain = {each.id for each in lessons if not any(failing(compile_match(each.trigger.match), context))}
-        assert {
-            each["id"] for each in index.candidates(context) if not any(failing(each["match"], context))
-        } == plain
+        assert {each["id"] for each in candidates if not any(failing(each["match"], context))} == plain

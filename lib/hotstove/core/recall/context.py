@@ -8,14 +8,8 @@ from hotstove.base.paths import WINDOWS, comparable, is_inside, native, relative
 from hotstove.base.project import Project
 from hotstove.base.text import fold
 from hotstove.core.hook_event import HookEvent
+from hotstove.core.recall import Due, Entry
 from hotstove.shell import commands
-
-Entry = JsonObject  # A lesson as the trigger index holds it: see compiler.compile_entry.
-Due = tuple[Entry, str]  # A lesson, and the occasion on which it is due.
-
-# The occasions: its trigger matches; its mistake is likely to come; its failure has just happened.
-# Each has the lesson's budget to itself.
-MATCH, AHEAD, FAILURE = "match", "ahead", "failure"
 
 
 class MinerRules:

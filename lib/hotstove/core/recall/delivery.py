@@ -3,9 +3,10 @@
 from hotstove.base.errors import Unavailable
 from hotstove.base.json_lines import JsonObject
 from hotstove.core.hook_event import SESSION_START, HookEvent
-from hotstove.core.recall import ranking
-from hotstove.core.recall.context import AHEAD, FAILURE, MATCH, Due, Entry, MatchContext, MinerRules
+from hotstove.core.recall import AHEAD, FAILURE, MATCH, Due, Entry, ranking
+from hotstove.core.recall.context import MatchContext, MinerRules
 from hotstove.core.recall.index_file import Index
+from hotstove.core.recall.matching import keys_in
 from hotstove.core.storage.files import StoreFiles
 from hotstove.core.storage.session_log import DELIVERIES, SessionLog, spare_folder
 
@@ -31,9 +32,8 @@ def deliver(
     One that `is_read` already gives its line to the next, and is kept for its failure.
     """
     context = MatchContext(event, files.project, miner)
-    due = [
-        (entry, why) for entry in index.candidates(context) if (why := ranking.occasion(entry, context, now))
-    ]
+    candidates = index.candidates(event.name, keys_in(context, index.families(event.name)))
+    due = [(entry, why) for entry in candidates if (why := ranking.occasion(entry, context, now))]
     compacted = event.source == "compact"
     rules = index.rules if event.name == SESSION_START else []  # The block of facts shows these.
     if not ((due or rules) and event.session) and not compacted:

@@ -5,8 +5,8 @@ from contextlib import suppress
 from hotstove.base.errors import HotstoveError
 from hotstove.core import guards
 from hotstove.core.lesson import Lesson
+from hotstove.core.recall import Entry
 from hotstove.core.recall.compiler import compile_entry
-from hotstove.core.recall.context import Entry
 from hotstove.core.storage.projects import known_stores
 from hotstove.core.storage.store import Store
 

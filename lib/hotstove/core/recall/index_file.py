@@ -11,8 +11,7 @@ from io import BufferedIOBase
 from hotstove.base.fnv import fnv1a
 from hotstove.base.json_lines import JsonObject
 from hotstove.base.limits import KB
-from hotstove.core.recall.context import Entry, MatchContext
-from hotstove.core.recall.matching import keys_in
+from hotstove.core.recall import Entry
 from hotstove.core.storage.files import StoreFiles
 
 TYPE_CHECKING = False
@@ -50,12 +49,11 @@ class Index:
         """The kinds of key that lessons on this event have; empty if it has none."""
         return self._events[event][0] if event in self._events else ""
 
-    def candidates(self, context: MatchContext) -> list[Entry]:
-        """Every lesson that may be due on this event, and perhaps others."""
-        if context.event.name not in self._events:
+    def candidates(self, event: str, keys: set[str]) -> list[Entry]:
+        """The lessons on this event that have one of these keys: see matching.py."""
+        if event not in self._events:
             return []
-        families, table = self._events[context.event.name]
-        buckets, keys = self._read(table), keys_in(context, families)
+        buckets = self._read(self._events[event][1])
         offsets = self._offsets({buckets[bucket_of(key, len(buckets))] for key in keys})
         return self._entries([offsets[key] for key in keys if key in offsets])
 

@@ -1,7 +1,8 @@
 """Choosing the lessons to show: a pure function of the candidates, the event and what was shown before."""
 
 from hotstove.base.json_lines import JsonObject
-from hotstove.core.recall.context import AHEAD, FAILURE, MATCH, Due, Entry, MatchContext
+from hotstove.core.recall import AHEAD, FAILURE, MATCH, Due, Entry
+from hotstove.core.recall.context import MatchContext
 from hotstove.core.recall.matching import failing, in_scope
 
 ALREADY_READ = "already-read"  # In a row of `shown`: a lesson that the agent's own instructions hold.

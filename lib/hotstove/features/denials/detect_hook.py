@@ -6,7 +6,6 @@ from hotstove.base.fnv import fnv1a
 from hotstove.base.limits import LINE_CHARS
 from hotstove.base.redact import scrub, secrets_in, without
 from hotstove.base.text import clip
-from hotstove.common.excerpts import excerpt
 from hotstove.core.events import AnyEvent, Call
 from hotstove.core.finding import Finding
 from hotstove.core.lesson import Evidence, Trigger
@@ -23,6 +22,8 @@ def detect(events: list[AnyEvent], memo: bytes | None) -> tuple[list[Finding], o
 
 
 def _finding(call: Call) -> Finding:
+    from hotstove.common.excerpts import excerpt  # Every Stop imports this module, and few see a denial.
+
     said = call.output.partition("<system-reminder>")[0].partition(_OUR_CONTEXT)[0]
     reason = excerpt(without(said, secrets_in(call.command)), 200) or "no reason given"
     command = excerpt(scrub(without_heredocs(call.command)).strip().replace("\n", " ; "), 200)
