@@ -19,7 +19,7 @@ def cues_of(event: HookEvent, root: str) -> set[str]:
 
 
 def has_failing_form(attempts: list[str], event: HookEvent, root: str) -> bool:
-    from hotstove.miner.calls.forms import fits, marks_of  # Only guards ask.
+    from hotstove.miner.calls.forms import fits, marks_of  # The tool hook does not need it.
 
     return any(fits(attempts, marks_of(action)) for action in _actions(event, checkout_of(event.cwd, root)))
 

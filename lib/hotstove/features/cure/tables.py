@@ -27,15 +27,11 @@ def states(store: Store) -> CureStates:
     return store.history.get(_NOTE, CureStates) or CureStates()
 
 
-def returned(store: Store) -> set[str]:
-    """The ids of the cures whose failure has come back."""
-    return {each.id for each in states(store).cures if each.returned}
-
-
 def has_returned(store: Store, id: str, for_the_machine: bool) -> bool:
-    """In this project or, for a cure of the whole machine, in any."""
+    """Whether a cure's failure has come back: in this project or, for a cure of the machine, in any."""
     stores = (store, store.machine if for_the_machine else None)
-    return any(id in returned(each) for each in stores if each and each.history.exists())
+    cures = (cure for each in stores if each and each.history.exists() for cure in states(each).cures)
+    return any(cure.id == id and cure.returned for cure in cures)
 
 
 def put_states(store: Store, value: CureStates) -> None:

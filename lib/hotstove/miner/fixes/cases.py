@@ -14,7 +14,7 @@ from hotstove.miner.calls.failure import Failure
 from hotstove.miner.calls.forms import FOR, IN, LACKS, VIA, marks_of, module_paths
 from hotstove.miner.fixes import subjects
 from hotstove.miner.fixes.records import Case, Difference, PendingFailure
-from hotstove.miner.fixes.redaction import HIDDEN, excerpt_of_step, shown, shown_words
+from hotstove.miner.fixes.redaction import HIDDEN, excerpt_of_step, shown, shown_folder, shown_words
 from hotstove.miner.fixes.retry import BACK_TO_THE_ROOT, Fix
 from hotstove.miner.fixes.safety import risk_of
 from hotstove.miner.fixes.similarity import is_flag
@@ -76,7 +76,7 @@ def _of_a_pitfall(case: Case, failure: Failure, pitfall: pitfalls.Pitfall) -> Ca
         kind=pitfall.kind,
         pitfall=pitfall.name,
         word=word,
-        folder=_place(action.folder),
+        folder=shown_folder(action.folder),
         form=form,
         works=pitfall.works,
     )
@@ -115,7 +115,7 @@ def _of_a_change(
     form = subjects.failing_form(failure, change, subject, passed)
     place: tuple[str, ...] = (VIA + action.via,) if action.via else ()
     if depends_on_place(failure.kind, failure.pattern, action) or change.kind == "folder":
-        case.folder, case.target = _place(action.folder), " ".join(shown_words(action.target.split()))
+        case.folder, case.target = shown_folder(action.folder), " ".join(shown_words(action.target.split()))
         if action.folder == OUTSIDE or HIDDEN in case.folder + case.target:
             return None
         place += (IN + action.folder, FOR + action.target)
@@ -141,13 +141,9 @@ def _narrowers(action: Action, branch: str) -> list[str]:
     return [word for word in (target, *words) if word and word in marks_of(action)]
 
 
-def _place(folder: str) -> str:
-    return "" if folder in ("", OUTSIDE) else shown(folder)
-
-
 def _shown_change(change: Difference, failure: Failure, branch: str) -> Difference:
     if change.kind == "folder":
-        return replace(change, old=(_place(change.old[0]),), new=(_place(change.new[0]),))
+        return replace(change, old=(shown_folder(change.old[0]),), new=(shown_folder(change.new[0]),))
     if change.kind == "order":
         return replace(change, old=_flags_only(change.old), new=_flags_only(change.new))
     old, new = (shown_words((change.option, *words), branch)[1:] for words in (change.old, change.new))

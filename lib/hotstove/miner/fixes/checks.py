@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from hotstove.miner.calls import error_patterns as kinds
-from hotstove.miner.calls.actions import FILTERED, OUTSIDE, Action
+from hotstove.miner.calls.actions import FILTERED, Action
 from hotstove.miner.calls.attempts import Attempt
 from hotstove.miner.calls.cues import ending_of, file_kind
 from hotstove.miner.check_output import read_violations, reports_failure
@@ -17,7 +17,7 @@ from hotstove.miner.fixes.check_state import (
     note_edits,
 )
 from hotstove.miner.fixes.records import Case, Difference
-from hotstove.miner.fixes.redaction import HIDDEN, excerpt, shown, shown_words
+from hotstove.miner.fixes.redaction import HIDDEN, excerpt, shown, shown_folder, shown_words
 from hotstove.miner.fixes.safety import sounds_risky
 from hotstove.miner.fixes.setup_steps import edits_files
 from hotstove.miner.fixes.similarity import do_the_same_job, is_flag, may_check
@@ -63,7 +63,7 @@ def follow(state: CheckState, attempt: Attempt) -> Iterator[tuple[PendingCheck, 
     if broken and steps and not any(re.search(_ADDS_RULES, " ".join(each.argv)) for each in steps):
         heads = [shown_words(each.head) for each in steps]
         flags = [flag for each in steps for flag in _flags(each)]
-        folder = _folder(steps[0])
+        folder = shown_folder(steps[0].folder)
         failed = PendingCheck(call.id, call.time, excerpt(call.command), heads, flags, folder, broken)
         state.pending = [*state.pending, failed][-_PENDING:]
 
@@ -82,7 +82,7 @@ def _reruns(pending: PendingCheck, actions: tuple[Action, ...]) -> Iterator[Acti
     for action in actions:
         is_alike = (
             may_check(action)
-            and _folder(action) == pending.folder
+            and shown_folder(action.folder) == pending.folder
             and any(do_the_same_job(action, Action(step, step)) for step in pending.steps)
         )
         if action.head in pending.steps or is_alike or _fixer(action):
@@ -100,10 +100,6 @@ def _shows_a_pass(reruns: list[Action], output: str) -> bool:
     """A check that the project does not keep clean is mostly read through a filter, which hides the rest."""
     failed = reports_failure(output)
     return failed is False or (failed is None and all(FILTERED not in each.traits for each in reruns))
-
-
-def _folder(action: Action) -> str:
-    return "" if action.folder in ("", OUTSIDE) else shown(action.folder)
 
 
 def _flags(action: Action) -> list[str]:

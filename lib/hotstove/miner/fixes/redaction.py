@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from hotstove.base.fnv import fnv1a
 from hotstove.base.redact import is_secret_name, scrub
 from hotstove.base.text import clip, one_line, start_of
-from hotstove.miner.calls.actions import ROOT, SCRIPT, Action
+from hotstove.miner.calls.actions import OUTSIDE, ROOT, SCRIPT, Action
 from hotstove.miner.calls.forms import shape
 from hotstove.miner.fixes.similarity import is_flag
 from hotstove.shell.heredocs import without_heredocs
@@ -64,6 +64,11 @@ def without_secrets(action: Action) -> Action:
     argv = tuple(kept[launcher:])
     head = (scrub(action.program), *[name for name in action.head[1:] if name in argv[1:]])
     return action._replace(env=tuple(kept[:env]), launcher=tuple(kept[env:launcher]), argv=argv, head=head)
+
+
+def shown_folder(folder: str) -> str:
+    """Empty for the root, and for a place outside the project."""
+    return "" if folder in ("", OUTSIDE) else shown(folder)
 
 
 def shown_words(words: Iterable[str], branch: str = "") -> tuple[str, ...]:
