@@ -10,8 +10,9 @@ from hotstove.base.home_paths import without_homes
 from hotstove.base.named_secrets import named_spans
 from hotstove.base.random_words import looks_random, random_spans
 from hotstove.base.secret_names import NAME_HINTS, is_secret_name
-from hotstove.base.secret_shapes import shaped_spans
+from hotstove.base.secret_shapes import HINTS, shaped_spans
 from hotstove.base.secret_values import MASK
+from hotstove.base.substrings import Substrings
 from hotstove.base.text import encodable, words
 
 TYPE_CHECKING = False
@@ -31,6 +32,7 @@ __all__ = [
 
 _known: dict[str, str] = {}  # Field names, paths and session ids come by again and again.
 _KNOWN_TEXTS, _KNOWN_CHARS = 20_000, 200
+_HINTS = Substrings((*HINTS, *NAME_HINTS))
 _PASSES = 6
 _TELLING_CHARS = 6  # A shorter secret may also be an ordinary word.
 
@@ -88,11 +90,13 @@ def without(text: str, secrets: list[str]) -> str:
 
 
 def _spans(text: str) -> list[tuple[int, int]]:
-    lowered = text.lower()
-    spans = random_spans(text) + shaped_spans(text, lowered)
+    spans = random_spans(text)
+    if not (present := _HINTS.found_in(text.lower())):
+        return spans
+    spans += shaped_spans(text, present)
     # A path or a field's name has no value beside it.
     has_value = " " in text or "=" in text or ":" in text or ">" in text or "\t" in text or not text.isascii()
-    if has_value and any(map(lowered.__contains__, NAME_HINTS)):
+    if has_value and not present.isdisjoint(NAME_HINTS):
         spans += named_spans(text)
     return spans
 

@@ -106,17 +106,19 @@ _SHAPES: tuple[tuple[tuple[str, ...], str], ...] = (
         r"(?i)(?:account|subscription|tenant)s?(?:[_-]?id)?[\"']?[ =:/]{1,3}[\"']?([0-9a-f-]{12,40})\b",
     ),
 )
-_SHAPE_HINTS = tuple({hint for hints, _ in _SHAPES for hint in hints})
-_LEAD_HINTS = tuple({hint for hints in _LEADS for hint in hints})
+_SHAPE_HINTS = frozenset([hint for hints, _ in _SHAPES for hint in hints])
+_LEAD_HINTS = frozenset([hint for hints in _LEADS for hint in hints])
+HINTS = _SHAPE_HINTS | _LEAD_HINTS
 
 
-def shaped_spans(text: str, lowered: str) -> list[tuple[int, int]]:
+def shaped_spans(text: str, present: set[str]) -> list[tuple[int, int]]:
+    """`present` has the HINTS that the text holds, in any case."""
     spans: list[tuple[int, int]] = []
-    if present := set(filter(lowered.__contains__, _SHAPE_HINTS)):
+    if not present.isdisjoint(_SHAPE_HINTS):
         for hints, pattern in _SHAPES:
             if not present.isdisjoint(hints):
                 spans += [match.span(match.lastindex or 0) for match in compiled(pattern).finditer(text)]
-    if (" " in text or ":" in text) and (present := set(filter(lowered.__contains__, _LEAD_HINTS))):
+    if (" " in text or ":" in text) and not present.isdisjoint(_LEAD_HINTS):
         for hints, lead in _LEADS.items():
             if not present.isdisjoint(hints):
                 spans += _after(lead, text)

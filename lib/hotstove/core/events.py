@@ -115,6 +115,7 @@ class EventBatch(Struct, dict=True):
     events: list[AnyEvent]
     findings: list[Finding]  # What the detectors made of these events. They are already stored.
     live: bool  # From a Stop hook or its replay, not from a scan of history.
+    analysis: bytes = b""  # For the miner, from a scan's second process.
 
     @cached_property
     def calls(self) -> list[Call]:

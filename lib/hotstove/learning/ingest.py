@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from itertools import zip_longest
 from zlib import crc32
 
 import msgspec
@@ -62,15 +63,23 @@ def commit(store: Store, pieces: list[Piece], now: float, live: bool) -> list[st
     return messages
 
 
-def commit_in_turns(store: Store, pieces: list[Piece], now: float) -> None:
-    """As `commit`, for a scan, which lets hooks in. If it is killed, `unseen` drops what is read again."""
-    detectors.of_transcripts(), processing.listeners(store)
+def turns(pieces: list[Piece]) -> list[list[AnyEvent]]:
     events = [event for piece in pieces for event in piece.page.events]
+    return [events[start : start + _EVENTS_AT_ONCE] for start in range(0, len(events), _EVENTS_AT_ONCE)]
+
+
+def commit_in_turns(
+    store: Store, pieces: list[Piece], analyses: list[processing.Analyses], now: float
+) -> None:
+    """As `commit`, for a scan, which lets hooks in. If it is killed, `unseen` drops what is read again.
+
+    `analyses` has an item for each turn, or is empty.
+    """
+    detectors.of_transcripts(), processing.listeners(store)
     with store.history.transaction():
-        for start in range(0, len(events), _EVENTS_AT_ONCE):
+        for events, made in zip_longest(turns(pieces), analyses):
             store.history.give_way()
-            some = unseen(store, events[start : start + _EVENTS_AT_ONCE])
-            processing.process_events(store, some, now, live=False)
+            processing.process_events(store, unseen(store, events), now, live=False, analyses=made)
         _move_cursors(store, pieces, now)
 
 

@@ -10,20 +10,30 @@ from hotstove.core.storage.store import Store
 from hotstove.core.tables import add_findings
 from hotstove.learning import detectors, tables
 
+ConversationId = tuple[str, str]  # A session and an agent.
+Analyses = dict[ConversationId, bytes]  # See `EventBatch.analysis`.
+
 
 def listeners(store: Store) -> dict[str, ModuleType]:
     return extensions.callbacks("on_events", extensions.switched_on("on_events", store))
 
 
-def process_events(store: Store, events: list[AnyEvent], now: float, live: bool) -> list[str]:
-    """Store all that these events teach. Returns messages for the user."""
-    conversations: dict[tuple[str, str], list[AnyEvent]] = {}
+def by_conversation(events: list[AnyEvent]) -> dict[ConversationId, list[AnyEvent]]:
+    conversations: dict[ConversationId, list[AnyEvent]] = {}
     for event in events:
         conversations.setdefault((event.session, event.agent), []).append(event)
+    return conversations
+
+
+def process_events(
+    store: Store, events: list[AnyEvent], now: float, live: bool, analyses: Analyses | None = None
+) -> list[str]:
+    """Store all that these events teach. Returns messages for the user."""
     messages, listening = [], listeners(store)
     with store.history.transaction():
-        for (session, agent), own in conversations.items():
+        for (session, agent), own in by_conversation(events).items():
             batch = EventBatch(session, agent, own, _detect(store, session, agent, own, now), live)
+            batch.analysis = (analyses or {}).get((session, agent), b"")
             add_findings(store, batch.findings)
             for name, listener in listening.items():
                 with Isolated(name), store.history.transaction():

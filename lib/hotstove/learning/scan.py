@@ -90,8 +90,10 @@ def _catch_up(
     ]
     read_before = sum(history_of(client).size_read(cursor) for client, _, cursor in jobs)
     advance(read_before)
-    for pieces in read_ahead.groups(jobs, sum(each.size for each in transcripts) - read_before):
-        ingest.commit_in_turns(store, pieces, now)
+    for pieces, analyses in read_ahead.groups(
+        store, jobs, sum(each.size for each in transcripts) - read_before
+    ):
+        ingest.commit_in_turns(store, pieces, analyses, now)
         size = sum(piece.page.size for piece in pieces)
         result.bytes_read += size
         result.skipped_lines += sum(piece.page.skipped for piece in pieces)

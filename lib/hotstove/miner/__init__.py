@@ -11,6 +11,7 @@ pass. `on_events` takes each new call through three folders:
 `revision` turns the result into a lesson, and `promotion` makes it the machine's if it holds in every
 project. Other code uses only the modules of this folder:
 
+    ahead          the part of a scan that needs no store, for a second process
     recall         when a mined lesson is due
     failures       whether and why a shell call failed
     effect         counts, costs, deliveries, weeks and the holdout

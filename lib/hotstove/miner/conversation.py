@@ -1,14 +1,14 @@
 """Following one conversation, call by call: what failed, what fixed it, and what that cost. No I/O."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from zlib import crc32
 
-from msgspec import Struct, field
+from msgspec import DecodeError, Struct, field, json
 
 from hotstove.base.faults import Isolated
-from hotstove.core.events import Call
+from hotstove.core.events import AnyEvent, Call, Prompt, SlashCommand
 from hotstove.miner.calls import error_patterns as kinds
-from hotstove.miner.calls.attempts import Attempt
+from hotstove.miner.calls.attempts import RAN, Attempt
 from hotstove.miner.fixes.check_state import CheckState, note_call
 from hotstove.miner.fixes.records import Case, Cost, PendingFailure
 from hotstove.miner.fixes.similarity import may_check
@@ -47,9 +47,30 @@ class FixedFailure(Struct):
     cost: Cost
 
 
+def analyse(
+    stored: str | None, events: list[AnyEvent], root_of: Callable[[Call], str]
+) -> tuple[Conversation, list[Attempt], list[FixedFailure]]:
+    """From the state that was stored after the conversation's earlier events."""
+    try:
+        state = json.decode(stored or "{}", type=Conversation)
+    except DecodeError:
+        state = Conversation()  # Another version wrote it. At worst, a fix is missed.
+    attempts, fixed = [], list[FixedFailure]()
+    for event in events:
+        if isinstance(event, Call) and event.status in RAN:
+            attempts.append(Attempt(event, root_of(event)))
+            fixed += follow(state, attempts[-1])
+        elif isinstance(event, (Prompt, SlashCommand, Call)):
+            state.busy_since = event.time  # Until now, it may have waited for a person.
+    return state, attempts, fixed
+
+
 def follow(state: Conversation, attempt: Attempt) -> Iterator[FixedFailure]:
     call = attempt.call
     _note_request(state, call)
+    attempt.began_away = bool(state.left_in)
+    if call.command and any(action.moves for action in attempt.passed):
+        state.left_in = attempt.passed[-1].folder
     found: list[Case] = []
     if state.failures or attempt.failures:
         from hotstove.miner.fixes import pairing  # Slow to import, and most turns have no failure.

@@ -1,8 +1,6 @@
 """New calls of one conversation: their failures and fixes, their passes, and what followed each warning."""
 
-import msgspec
-
-from hotstove.core.events import Call, EventBatch, Prompt, SlashCommand
+from hotstove.core.events import EventBatch
 from hotstove.core.storage.store import Store
 from hotstove.miner import deliveries, passing, tables
 from hotstove.miner.calls import cues
@@ -10,11 +8,11 @@ from hotstove.miner.calls import error_patterns as kinds
 from hotstove.miner.calls.attempts import RAN, Attempt
 from hotstove.miner.claims.passes import checksums
 from hotstove.miner.claims.session_cues import SessionCues
-from hotstove.miner.conversation import Conversation, FixedFailure, follow
+from hotstove.miner.conversation import Conversation, FixedFailure, analyse
 from hotstove.miner.fixes.check_state import file_digest
 from hotstove.miner.fixes.records import Case, Difference
 from hotstove.miner.fixes.redaction import shown
-from hotstove.miner.roots import Roots
+from hotstove.miner.roots import roots_of
 from hotstove.miner.tables import Occurrence
 
 _EDITED = "edited:"
@@ -26,8 +24,7 @@ def on_events(store: Store, batch: EventBatch, now: float) -> str | None:
     if not any(call.status in RAN for call in batch.calls):
         return None
     stored = tables.pending(store, batch.session, batch.agent)
-    state = _decoded(stored)
-    attempts, fixed = _follow(store, batch, state)
+    state, attempts, fixed = _analysed(store, batch, stored)
     is_new = _note_session(store, batch, attempts, first_batch=stored is None)
     touched = _note_failures(store, attempts)
     _note_edits(store, batch)
@@ -37,7 +34,7 @@ def on_events(store: Store, batch: EventBatch, now: float) -> str | None:
 
         touched.update(lesson for each in fixed for lesson in file_case(store, each.case, each.cost))
     forms = passing.forms_to_test(store)
-    touched |= passing.record(store, state, attempts, forms)
+    touched |= passing.record(store, attempts, forms)
     tables.put_pending(store, batch.session, batch.agent, state, now)
     judged = deliveries.judge_warnings(store, batch, attempts, forms.returns)
     tables.mark_stale(store, touched | judged)
@@ -45,22 +42,16 @@ def on_events(store: Store, batch: EventBatch, now: float) -> str | None:
     return _revise(store, judged, is_new) if batch.live else None
 
 
-def _decoded(stored: str | None) -> Conversation:
-    try:
-        return msgspec.json.decode(stored or "{}", type=Conversation)
-    except msgspec.DecodeError:
-        return Conversation()  # Another version wrote it. At worst, a fix is missed.
+def _analysed(
+    store: Store, batch: EventBatch, stored: str | None
+) -> tuple[Conversation, list[Attempt], list[FixedFailure]]:
+    roots = roots_of(store)
+    if batch.analysis:
+        from hotstove.miner.ahead import received  # Only a scan has one.
 
-
-def _follow(store: Store, batch: EventBatch, state: Conversation) -> tuple[list[Attempt], list[FixedFailure]]:
-    attempts, fixed, roots = [], list[FixedFailure](), Roots(store)
-    for event in batch.events:
-        if isinstance(event, Call) and event.status in RAN:
-            attempts.append(Attempt(event, roots.of(event)))
-            fixed += follow(state, attempts[-1])
-        elif isinstance(event, Prompt | SlashCommand | Call):
-            state.busy_since = event.time  # Until now, it may have waited for a person.
-    return attempts, fixed
+        if found := received(batch, stored, roots):
+            return found
+    return analyse(stored, batch.events, roots.of)
 
 
 def _note_session(store: Store, batch: EventBatch, attempts: list[Attempt], first_batch: bool) -> bool:

@@ -10,7 +10,6 @@ from hotstove.miner.calls.actions import AFTER_CD, UNCHECKED, Action
 from hotstove.miner.calls.attempts import Attempt
 from hotstove.miner.calls.forms import IN, LACKS, fits, marks_of
 from hotstove.miner.claims.passes import checksums, lasting_marks
-from hotstove.miner.conversation import Conversation
 from hotstove.miner.fixes.redaction import without_secrets
 
 RETIRED = "Its failing form now succeeds."
@@ -38,7 +37,7 @@ def forms_to_test(store: Store) -> FailingForms:
     )
 
 
-def record(store: Store, state: Conversation, attempts: list[Attempt], forms: FailingForms) -> set[str]:
+def record(store: Store, attempts: list[Attempt], forms: FailingForms) -> set[str]:
     """Returns the lessons that were mined here and whose failing form has passed."""
     by_mark: dict[str, list[tuple[str, list[str]]]] = {}
     for id, form in (forms.own | forms.others).items():
@@ -51,7 +50,7 @@ def record(store: Store, state: Conversation, attempts: list[Attempt], forms: Fa
         for action in map(_with_short_homes, attempt.passed):
             if UNCHECKED in action.traits or (cured and any(fits(form, marks_of(action)) for form in cured)):
                 continue
-            doubtful = {IN + action.folder} if _folder_is_in_doubt(state, action) else set()
+            doubtful = {IN + action.folder} if _folder_is_in_doubt(attempt, action) else set()
             marks = marks_of(action) - doubtful
             against = [
                 id for mark in by_mark.keys() & marks for id, form in by_mark[mark] if fits(form, marks)
@@ -61,8 +60,6 @@ def record(store: Store, state: Conversation, attempts: list[Attempt], forms: Fa
                 safe = without_secrets(action)
                 kept = (kept if safe is action else kept & marks_of(safe)) - doubtful
                 times.setdefault(checksums(kept), []).append(attempt.call.time)
-        if any(action.moves for action in attempt.passed):
-            state.left_in = attempt.passed[-1].folder
     if times:
         tables.add_passes(store, times)
     if forms.others:
@@ -83,9 +80,9 @@ def _with_short_homes(action: Action) -> Action:
     return action if argv == action.argv else action._replace(argv=argv)
 
 
-def _folder_is_in_doubt(state: Conversation, action: Action) -> bool:
+def _folder_is_in_doubt(attempt: Attempt, action: Action) -> bool:
     """Some clients record the root as the working folder, though the shell has stayed where it was."""
-    return not action.folder and AFTER_CD not in action.traits and bool(state.left_in)
+    return attempt.began_away and not action.folder and AFTER_CD not in action.traits
 
 
 def _judge_others(

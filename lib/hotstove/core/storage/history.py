@@ -71,7 +71,7 @@ class History:
 
     def put(self, name: str, value: object) -> None:
         """Keep one small value by name. For a fixed set of names: nothing prunes these."""
-        self.write("REPLACE INTO notes VALUES (?, ?)", name, _json(value))
+        self.write("REPLACE INTO notes VALUES (?, ?)", name, stored_json(value))
 
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
@@ -227,7 +227,8 @@ def _is_plain_file(path: str) -> bool:
     return os.path.isfile(path) and not os.path.islink(path)
 
 
-def _json(value: object) -> bytes:
+def stored_json(value: object) -> bytes:
+    """A record as a write stores it."""
     return msgspec.json.encode(scrub_all(msgspec.to_builtins(value)))
 
 
@@ -238,4 +239,4 @@ def _gated(parameters: Iterable[object]) -> list[object]:
 def _storable(value: object) -> object:
     if isinstance(value, str):
         return scrub(value)
-    return value if value is None or isinstance(value, int | float | bytes) else _json(value).decode()
+    return value if value is None or isinstance(value, int | float | bytes) else stored_json(value).decode()

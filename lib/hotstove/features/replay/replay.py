@@ -22,7 +22,7 @@ from hotstove.miner import effect, examples
 from hotstove.miner.effect import Spending
 from hotstove.miner.examples import Occurrence
 from hotstove.miner.recall import RULES
-from hotstove.miner.roots import Roots
+from hotstove.miner.roots import roots_of
 from hotstove.reports.cost import LineCost, added, line_cost
 
 
@@ -84,7 +84,7 @@ class _Player:
         self.store, self.advance = store, advance
         store.history.make_temporary()
         self.index, self.revision = load_index(store), store.folder.read(REVISION)
-        self.roots = Roots(store)
+        self.roots = roots_of(store)
         self.unread: dict[str, list[AnyEvent]] = {}
         self.began: dict[str, float] = {}
         self.said: list[Said] = []

@@ -16,15 +16,20 @@ RAN = ("ok", "failed", "timeout", "background", "invalid")
 class Attempt:
     """Most calls pass while nothing waits for a fix, so their commands are parsed only on demand."""
 
-    def __init__(self, call: Call, root: str) -> None:
+    def __init__(self, call: Call, root: str, failures: list[Failure] | None = None) -> None:
         self.call, self.root = call, root
-        failed, timed_out = call.status in ("failed", "invalid"), call.status == "timeout"
-        self.failures: list[Failure] = []
-        if failed or timed_out or may_have_failed(call.command, call.output):
-            from hotstove.miner.calls.diagnosis import CallResult, find_failures  # Slow to import.
+        self.began_away = False  # An earlier `cd` may have left the shell in a subfolder.
+        self.failures = self._diagnosed() if failures is None else failures
 
-            result = CallResult(call.command, call.output, failed, timed_out, call.exit_code)
-            self.failures = find_failures(lambda: self.actions, result)
+    def _diagnosed(self) -> list[Failure]:
+        call = self.call
+        failed, timed_out = call.status in ("failed", "invalid"), call.status == "timeout"
+        if not (failed or timed_out or may_have_failed(call.command, call.output)):
+            return []
+        from hotstove.miner.calls.diagnosis import CallResult, find_failures  # Slow to import.
+
+        result = CallResult(call.command, call.output, failed, timed_out, call.exit_code)
+        return find_failures(lambda: self.actions, result)
 
     @cached_property
     def actions(self) -> tuple[Action, ...]:

@@ -6,6 +6,7 @@ from functools import cache
 
 from hotstove.base.named_tuple import NamedTuple
 from hotstove.base.redact import secrets_in, without
+from hotstove.base.substrings import Substrings
 from hotstove.miner.calls import error_patterns as kinds
 from hotstove.miner.calls import output as reading
 from hotstove.miner.calls import pitfalls
@@ -63,12 +64,12 @@ def _find(steps: Callable[[], tuple[Action, ...]], result: CallResult) -> list[F
     lines = result.output.splitlines() if result.failed else alarming_lines(result.output)
     if not (lines or result.failed):
         return []
-    text = "\n".join(lines).lower()
-    found = list(_pitfalls(steps, result, lines, text))
+    said = _wordings_in("\n".join(lines))
+    found = list(_pitfalls(steps, result, lines, said))
     # A shell that could not read the command line goes on to report whatever it then makes of it.
     if not any(each.kind in (kinds.WRONG_SYNTAX, kinds.COMMAND_NOT_FOUND) for each in found):
         explained = {each.line for each in found}
-        found += _worded(steps, result, [line for line in lines if line not in explained], text)
+        found += _worded(steps, result, [line for line in lines if line not in explained], said)
     if found:
         return list({each.cause: each for each in reversed(found)}.values())[::-1][:_FAILURES]
     if result.failed:
@@ -77,7 +78,7 @@ def _find(steps: Callable[[], tuple[Action, ...]], result: CallResult) -> list[F
         return []
     # It gets the cause that it has with an exit code. But it is only suspected, so it takes a second session.
     line = reading.error_line(result.output)
-    suspected = list(_worded(steps, result._replace(failed=True), [line], line.lower()))
+    suspected = list(_worded(steps, result._replace(failed=True), [line], _wordings_in(line)))
     doubted = [each._replace(pattern=each.pattern._replace(clear=False)) for each in suspected]
     return doubted or _unexplained(steps(), result)
 
@@ -99,12 +100,22 @@ def _pitfall_wordings() -> list[tuple[str, Pitfall]]:
     return [(wording, each) for each in pitfalls.PITFALLS for wording in each.wordings.split("|")]
 
 
+@cache
+def _all_wordings() -> Substrings:
+    return Substrings([wording for wording, _ in (*_wordings(), *_pitfall_wordings())])
+
+
+def _wordings_in(text: str) -> set[str]:
+    return _all_wordings().found_in(text.lower())
+
+
 def _worded(
-    steps: Callable[[], tuple[Action, ...]], result: CallResult, lines: list[str], text: str
+    steps: Callable[[], tuple[Action, ...]], result: CallResult, lines: list[str], said: set[str]
 ) -> Iterator[Failure]:
     """At most one for each step."""
-    if not (present := [pair for pair in _wordings() if pair[0] in text]):
+    if not said:
         return
+    present = [pair for pair in _wordings() if pair[0] in said]
     lowered, command, blamed = [line.lower() for line in lines], result.command.lower(), list[Action]()
     for wording, pattern in present:
         # A wording that the command itself holds is being searched for, or printed.
@@ -167,12 +178,12 @@ def _timeouts(actions: tuple[Action, ...], command: str) -> list[Failure]:
 
 
 def _pitfalls(
-    steps: Callable[[], tuple[Action, ...]], result: CallResult, lines: list[str], text: str
+    steps: Callable[[], tuple[Action, ...]], result: CallResult, lines: list[str], said: set[str]
 ) -> Iterator[Failure]:
     command = result.command[:_COMMAND_CHARS]
-    for pitfall in dict.fromkeys(
-        [each for wording, each in _pitfall_wordings() if wording in text and command]
-    ):
+    if not (said and command):
+        return
+    for pitfall in dict.fromkeys([each for wording, each in _pitfall_wordings() if wording in said]):
         written = re.search(pitfall.command, command)
         if written and (action := _step_of(pitfall, steps())):
             echoed = written.groupdict().get("echoed", "")[:60]
