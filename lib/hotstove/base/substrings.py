@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
     from re import Pattern
 
-_WORTH_A_PATTERN = 500  # Searches. After so many, compiling costs less than it saves.
+_WORTH_A_PATTERN = 300  # Searches. After so many, compiling costs less than it saves.
 
 
 class Substrings:
@@ -20,21 +20,28 @@ class Substrings:
         self._pattern: Pattern[str] | None = None
         self._starts: dict[str, list[str]] = {}  # For each string, those that it begins with.
 
+    def any_in(self, text: str) -> bool:
+        pattern = self._pattern or self._compiled_if_due()
+        return bool(pattern.search(text)) if pattern else any(map(text.__contains__, self._strings))
+
     def found_in(self, text: str) -> set[str]:
-        if not self._pattern:
-            self._searches += 1
-            if self._searches <= _WORTH_A_PATTERN:
-                return set(filter(text.__contains__, self._strings))
+        if not (pattern := self._pattern or self._compiled_if_due()):
+            return set(filter(text.__contains__, self._strings))
+        found: set[str] = set()
+        at = 0
+        while match := pattern.search(text, at):
+            found.update(self._starts[match[0]])
+            at = match.start() + 1  # They may overlap.
+        return found
+
+    def _compiled_if_due(self) -> Pattern[str] | None:
+        self._searches += 1
+        if self._searches > _WORTH_A_PATTERN:
             import re
 
             self._starts = {each: list(filter(each.startswith, self._strings)) for each in self._strings}
             self._pattern = re.compile(_longest_of(self._strings))
-        found: set[str] = set()
-        at = 0
-        while match := self._pattern.search(text, at):
-            found.update(self._starts[match[0]])
-            at = match.start() + 1  # They may overlap.
-        return found
+        return self._pattern
 
 
 def _longest_of(strings: Iterable[str]) -> str:

@@ -27,7 +27,7 @@ from hotstove.miner.roots import Roots, roots_of
 Job = tuple[str, bytes, str]  # A client, an address that need not be UTF-8, and a cursor.
 Group = tuple[list[Piece], list[Analyses]]  # As `ingest.commit_in_turns` takes them.
 WORTH_A_PROCESS = 32 * MB
-_GROUP_BYTES = 16 * MB  # Enough that commits do not dominate, and few enough to hold in memory.
+_GROUP_BYTES = 4 * MB  # Enough that commits do not dominate, and few enough that neither process waits long.
 _LENGTH_BYTES = 8
 
 

@@ -1,5 +1,7 @@
 """Steps that passed: keeping a record of them, and finding the lessons that they speak against."""
 
+from functools import lru_cache
+
 from msgspec import Struct
 
 from hotstove.base.home_paths import without_homes
@@ -14,6 +16,7 @@ from hotstove.miner.fixes.redaction import without_secrets
 
 RETIRED = "Its failing form now succeeds."
 EXCUSED = "Its failing form succeeds in this project."
+_RECENT_STEPS = 2048
 
 
 class FailingForms(Struct):
@@ -43,23 +46,22 @@ def record(store: Store, attempts: list[Attempt], forms: FailingForms) -> set[st
     for id, form in (forms.own | forms.others).items():
         if form:
             by_mark.setdefault(form[0], []).append((id, form))
+    first_marks = frozenset(by_mark)
     times: dict[bytes, list[float]] = {}
     refuted: dict[str, float] = {}
     cured = cured_forms.in_force(store, attempts[-1].call)
     for attempt in attempts:
-        for action in map(_with_short_homes, attempt.passed):
-            if UNCHECKED in action.traits or (cured and any(fits(form, marks_of(action)) for form in cured)):
+        for passed in attempt.passed:
+            action, marks = _as_stored(passed)
+            if UNCHECKED in action.traits or (cured and any(fits(form, marks) for form in cured)):
                 continue
-            doubtful = {IN + action.folder} if _folder_is_in_doubt(attempt, action) else set()
-            marks = marks_of(action) - doubtful
-            against = [
-                id for mark in by_mark.keys() & marks for id, form in by_mark[mark] if fits(form, marks)
-            ]
-            refuted.update(dict.fromkeys(against, attempt.call.time))
-            if kept := marks if against else lasting_marks(action):
-                safe = without_secrets(action)
-                kept = (kept if safe is action else kept & marks_of(safe)) - doubtful
-                times.setdefault(checksums(kept), []).append(attempt.call.time)
+            doubtful = _folder_is_in_doubt(attempt, action)
+            marks = marks - {IN + action.folder} if doubtful else marks
+            against = [id for mark in marks & first_marks for id, form in by_mark[mark] if fits(form, marks)]
+            for id in against:
+                refuted[id] = attempt.call.time
+            if (row := _row(action, doubtful, bool(against))) is not None:
+                times.setdefault(row, []).append(attempt.call.time)
     if times:
         tables.add_passes(store, times)
     if forms.others:
@@ -74,10 +76,22 @@ def passes_here(store: Store, form: list[str], causes: list[str]) -> bool:
     return bool(passed) and all(last < passed for _, last in tables.failure_times(store, causes).values())
 
 
-def _with_short_homes(action: Action) -> Action:
-    """As in a stored form. Otherwise a fix that spells out the home folder would retire its own lesson."""
-    argv = tuple(without_homes(word) if "/" in word else word for word in action.argv)
-    return action if argv == action.argv else action._replace(argv=argv)
+@lru_cache(maxsize=_RECENT_STEPS)
+def _as_stored(action: Action) -> tuple[Action, frozenset[str]]:
+    """And its marks. Otherwise a fix that spells out the home folder would retire its own lesson."""
+    argv = tuple([without_homes(word) if "/" in word else word for word in action.argv])
+    action = action if argv == action.argv else action._replace(argv=argv)
+    return action, marks_of(action)
+
+
+@lru_cache(maxsize=_RECENT_STEPS)
+def _row(action: Action, doubtful: bool, whole: bool) -> bytes | None:
+    """Its key in the record of passes, unless it is not worth a row."""
+    unknown = {IN + action.folder} if doubtful else set()
+    if not (kept := marks_of(action) - unknown if whole else lasting_marks(action)):
+        return None
+    safe = without_secrets(action)
+    return checksums((kept if safe is action else kept & marks_of(safe)) - unknown)
 
 
 def _folder_is_in_doubt(attempt: Attempt, action: Action) -> bool:

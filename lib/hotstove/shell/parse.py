@@ -6,8 +6,12 @@ whatever is left open, a quote or a heredoc, runs to the end of the text.
 
 _MAX_NESTING = 16
 _ENDS_A_WORD = frozenset(" \t\r\n;&|<>()")
-_SPECIAL = _ENDS_A_WORD | frozenset("'\"\\$`")
-_OPERATORS = ("&&", "||", "|&", ";;", "|", ";", "&", "\n")
+_SPECIAL_IN_QUOTES = "'\"\\$`"
+_SPECIAL = "".join(_ENDS_A_WORD) + _SPECIAL_IN_QUOTES
+# With one of these tables, each such character becomes a quote, and one `find` gets to the next.
+_TO_QUOTES = bytes.maketrans(_SPECIAL.encode(), b"'" * len(_SPECIAL))
+_TO_QUOTES_IN_QUOTES = bytes.maketrans(_SPECIAL_IN_QUOTES.encode(), b"'" * len(_SPECIAL_IN_QUOTES))
+_LONG_OPERATORS = ("&&", "||", "|&", ";;")
 _REDIRECTS = ("<<<", "<<-", "&>>", "<<", ">>", ">&", "<&", "&>", ">|", "<>", ">", "<")
 _LEADS_A_COMMAND = frozenset(["if", "then", "elif", "else", "while", "until", "do", "!", "{"])
 _NO_COMMAND = frozenset(["fi", "done", "esac", "}", "for", "select", "case", "function"])
@@ -64,10 +68,17 @@ def is_assignment(text: str) -> bool:
     return bool(equals) and name.removesuffix("+").isidentifier()
 
 
+def _has_wildcard(plain: str) -> bool:
+    return "*" in plain or "?" in plain.lstrip("?") or ("[" in plain and plain[-1] != "[")
+
+
 class _Parser:
     def __init__(self, source: str) -> None:
         self.source = source
         self.at = 0
+        encoded = source.encode("ascii", "replace") + b"'"  # A byte for each character, and an end.
+        self.specials = encoded.translate(_TO_QUOTES)
+        self.specials_in_quotes = encoded.translate(_TO_QUOTES_IN_QUOTES)
         self.commands: list[Command] = []
         self.heredocs: list[tuple[int, int]] = []
         self.delimiters: list[str] = []  # Of the heredocs whose bodies begin on the next line.
@@ -78,7 +89,7 @@ class _Parser:
             char = source[self.at]
             if char in " \t\r":
                 self.at += 1
-            elif source.startswith("\\\n", self.at) or source.startswith("\\\r\n", self.at):
+            elif char == "\\" and source.startswith(("\n", "\r\n"), self.at + 1):
                 self.at = source.index("\n", self.at) + 1
             elif char == "#":
                 self.at = self._find("\n", self.at)
@@ -90,7 +101,7 @@ class _Parser:
                 command = Command(depth)
             elif char == "(":
                 command = self._read_parentheses(command)
-            elif char in "<>" or source.startswith("&>", self.at):
+            elif char in "<>" or (char == "&" and source.startswith(">", self.at + 1)):
                 self._read_redirect(command, closer)
             elif char in ";&|\n":
                 self._read_operator(command)
@@ -125,7 +136,8 @@ class _Parser:
             self.commands.append(command)
 
     def _read_operator(self, command: Command) -> None:
-        operator = next(text for text in _OPERATORS if self.source.startswith(text, self.at))
+        pair = self.source[self.at : self.at + 2]
+        operator = pair if pair in _LONG_OPERATORS else pair[0]
         self.at += len(operator)
         command.joiner = "|" if operator == "|&" else operator
         self._finish(command)
@@ -179,6 +191,10 @@ class _Parser:
 
     def _read_word(self, depth: int, closer: str) -> Word:
         source, start, size = self.source, self.at, len(self.source)
+        end = self.specials.find(b"'", start)
+        if end == size or source[end] in _ENDS_A_WORD:  # Most words are as plain as that.
+            self.at, plain = end, source[start:end]
+            return Word(plain, start, end, False, _has_wildcard(plain))
         parts, quoted, glob = [], False, False
         while self.at < size and (char := source[self.at]) not in _ENDS_A_WORD and char != closer:
             begin = self.at
@@ -196,12 +212,9 @@ class _Parser:
             elif char in "$`":
                 parts.append(self._read_expansion(depth))
             else:
-                end = begin + 1
-                while end < size and source[end] not in _SPECIAL:
-                    end += 1
-                self.at, plain = end, source[begin:end]
-                parts.append(plain)
-                glob = glob or "*" in plain or "?" in plain.lstrip("?") or ("[" in plain and plain[-1] != "[")
+                self.at = self.specials.find(b"'", begin)
+                parts.append(source[begin : self.at])
+                glob = glob or _has_wildcard(parts[-1])
             quoted = quoted or char in "'\"\\"
         self.at = min(self.at, size)
         return Word("".join(parts), start, self.at, quoted, glob)
@@ -221,8 +234,8 @@ class _Parser:
             elif char in "$`" and quote == '"':
                 parts.append(self._read_expansion(depth))
             else:
-                parts.append(char)
-                self.at += 1
+                begin, self.at = self.at, self.specials_in_quotes.find(b"'", self.at + 1)
+                parts.append(source[begin : self.at])
         self.at += 1
         return "".join(parts)
 

@@ -1,4 +1,6 @@
-"""A quick look at a call that was reported as a success. Nearly all need no more, so this imports nothing."""
+"""A quick look at a call that was reported as a success. Nearly all need no more, so this imports little."""
+
+from hotstove.base.substrings import Substrings
 
 # With one of these in a command line, the client may report a failure as a success. Some tools exit with 0
 # after an error, and the client takes 1 from others for "nothing found".
@@ -27,6 +29,7 @@ ALARMS = (
 _EDGE_CHARS = 1000
 SIGNS = ("(eval):", "bash: ", "zsh:", "\\!", "-length]", "-empty]", "-enum]", "-case]", "Error:")
 NO_TESTS_SIGNS = ("ok. 0 passed", "no tests to run", "Ran 0 tests", " 0 examples")
+_ANY_ALARM = Substrings(ALARMS)
 
 
 def may_have_failed(command: str, output: str) -> bool:
@@ -35,9 +38,7 @@ def may_have_failed(command: str, output: str) -> bool:
         return True
     if not may_hide(command):
         return False
-    return any(map(output.__contains__, ("\x1b", *SIGNS))) or any(
-        map(_edges(output).lower().__contains__, ALARMS)
-    )
+    return any(map(output.__contains__, ("\x1b", *SIGNS))) or _ANY_ALARM.any_in(_edges(output).lower())
 
 
 def may_hide(command: str) -> bool:
@@ -49,7 +50,7 @@ def alarming_lines(output: str) -> list[str]:
     signs = [sign.lower() for sign in SIGNS if sign in output]
     output = output if signs else _edges(output)
     lowered = output.lower()
-    if not (alarms := signs + [alarm for alarm in ALARMS if alarm in lowered]):
+    if not (alarms := signs + list(_ANY_ALARM.found_in(lowered))):
         return []
     alarmed = {at for at, line in enumerate(lowered.split("\n")) for alarm in alarms if alarm in line}
     return [line for at, line in enumerate(output.split("\n")) if at in alarmed or at - 1 in alarmed]

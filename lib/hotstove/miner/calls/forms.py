@@ -57,7 +57,8 @@ def _parts(word: str) -> tuple[str, ...]:
         found += re.findall(PIECE, word)[:_MAX_PIECES]
     if ".." in word:
         found += [program_name(each) for each in re.split(r"\.{2,3}", word)[:2]]
-    found += module_paths(word)
+    if "::" in word:
+        found += module_paths(word)
     if word.startswith("-") and word[1:].isalpha() and len(word) <= 5:
         found += ["-" + letter for letter in word[1:]]
     elif "/" in word and " " not in word:

@@ -7,6 +7,7 @@ distrusted unless the error explains it.
 
 import re
 
+from hotstove.base.substrings import Substrings
 from hotstove.miner.calls import error_patterns as kinds
 from hotstove.miner.calls.actions import Action
 from hotstove.miner.calls.failure import Failure
@@ -72,6 +73,7 @@ _PROTECTION_WORDS = (
     "bloque|verrouill|proteg|protég|interdit|pérdida|perda|perte|отказ|запрещ|сертификат|"
     "拒否|拒绝|거부|証明書|证书|인증서|権限|权限|권한|ロック|锁|保護|保护"
 )
+_ANY_PROTECTION_WORD = Substrings(_PROTECTION_WORDS.split("|"))
 _PROTECTION = (
     r"\b(?:(?:ssl|tls|lock(?:ed| ?file)|(?<!-)lock|40[13]|(?:as|be) root|hook|los[te]?)\b|gpg|dirty|force)|"
     r"self.signed|externally.managed|refus(?<!connection refus)(?<!econnrefus)"
@@ -104,7 +106,7 @@ def is_protection(kind: str, line: str, output: str) -> bool:
     line_is_all = kind not in (kinds.UNEXPLAINED, kinds.REFUSED) and len(output) > _EDGE_CHARS
     around = "" if line_is_all else f"{output[:_EDGE_CHARS]}\n{output[-_EDGE_CHARS:]}"
     text = f"{line[:_EDGE_CHARS]}\n{around}".lower()
-    return any(word in text for word in _PROTECTION_WORDS.split("|")) or bool(re.search(_PROTECTION, text))
+    return _ANY_PROTECTION_WORD.any_in(text) or bool(re.search(_PROTECTION, text))
 
 
 def may_be_protected(kind: str, head: tuple[str, ...]) -> bool:
