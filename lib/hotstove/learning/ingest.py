@@ -13,7 +13,7 @@ from hotstove.core.events import AnyEvent, Call
 from hotstove.core.storage.store import Store
 from hotstove.learning import detectors, processing, tables
 
-_EVENTS_AT_ONCE = 250  # In a scan. A hook that asks for the database waits for at most so many.
+_EVENTS_AT_ONCE = 250  # In a scan. A hook that asks for the database waits for about so many.
 _EVENT_WEIGHT = 4096  # An event costs about as much time as this many bytes of transcript.
 
 
@@ -64,8 +64,14 @@ def commit(store: Store, pieces: list[Piece], now: float, live: bool) -> list[st
 
 
 def turns(pieces: list[Piece]) -> list[list[AnyEvent]]:
-    events = [event for piece in pieces for event in piece.page.events]
-    return [events[start : start + _EVENTS_AT_ONCE] for start in range(0, len(events), _EVENTS_AT_ONCE)]
+    """Cut after a call where that can be: a reply at the end of a batch would be taken for an answer."""
+    found: list[list[AnyEvent]] = [[]]
+    for piece in pieces:
+        for event in piece.page.events:
+            found[-1].append(event)
+            if len(found[-1]) >= _EVENTS_AT_ONCE * (1 if isinstance(event, Call) else 2):
+                found.append([])
+    return list(filter(None, found))
 
 
 def commit_in_turns(

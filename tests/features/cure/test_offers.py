@@ -67,6 +67,19 @@ def test_reliance_is_counted_across_stops_and_where_the_client_records_no_move(c
     assert figures(cures()["return-to-root"]) == (1, 1, False)
 
 
+@pytest.mark.parametrize("records_moves", [True, False])
+@pytest.mark.parametrize("root", ["/Users/ann/shop", "/home/ann/shop", "/srv/shop"])
+def test_the_shells_place_outlasts_a_stop_though_no_home_folder_is_stored(
+    cures, project, hook, root, records_moves
+):
+    histories.stale_folder(project)
+    session = Transcript(root).prompt("Go on.").use("Bash", command=f"cd {root}/web")
+    session.cwd += "/web" * records_moves
+    hook.stop(session.result(), cwd=project)
+    hook.stop(session.prompt("Lint it.").bash("npm run lint"), cwd=project)
+    assert figures(cures()["return-to-root"]) == (1, 1, False)
+
+
 def test_a_session_that_begins_in_a_folder_or_enters_a_worktree_relies_on_no_cd(cures, project):
     histories.stale_folder(project)
     (project / "web").mkdir()

@@ -5,6 +5,7 @@ import posixpath
 from msgspec import Struct
 
 from hotstove.base.paths import portable
+from hotstove.base.redact import scrub
 from hotstove.core.events import Call
 from hotstove.shell.commands import layers
 from hotstove.shell.parse import parse
@@ -19,6 +20,8 @@ _GIT_TAKES_PATHS = word_set("add apply blame grep ls-files mv restore rm")
 
 
 class ShellPlace(Struct, omit_defaults=True):
+    """Its paths have passed the secret gate, so they are the same after it has been stored."""
+
     start: str = ""  # Where the client would return to.
     now: str = ""
     recorded: str = ""  # Where the transcript last had it.
@@ -27,7 +30,7 @@ class ShellPlace(Struct, omit_defaults=True):
 
 def began_away(place: ShellPlace, call: Call) -> bool:
     """Whether the call began where an earlier `cd` had left the shell. It moves `place` past the call."""
-    before, after = portable(call.cwd), portable(call.cwd_after)
+    before, after = scrub(portable(call.cwd)), scrub(portable(call.cwd_after))
     if before != place.recorded and not (call.turn and call.turn == place.turn):
         # No command moved it: the session began, was resumed, or entered a worktree.
         is_below = place.start and before.startswith(place.start + "/")
@@ -42,7 +45,7 @@ def began_away(place: ShellPlace, call: Call) -> bool:
         place.now = after
     elif call.status == "ok" and _may_move(call.command) and "cd: " not in call.output:
         # Some clients go on recording the root, though the shell stays where the command took it.
-        moved = _after(call.command, place.now)
+        moved = scrub(_after(call.command, place.now))
         place.now = moved if moved.startswith(place.start + "/") else place.start
     place.recorded, place.turn = after, call.turn
     return away
