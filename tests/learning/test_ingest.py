@@ -7,7 +7,7 @@ import pytest
 
 from hotstove.base import faults
 from hotstove.core.storage.projects import open_store
-from hotstove.learning import detectors, read_ahead, transcripts
+from hotstove.learning import detectors, ingest, transcripts
 from tests.support import Transcript, git, mistake, stored_text
 
 
@@ -94,14 +94,22 @@ def test_sessions_of_a_deleted_worktree_still_count(hook, project, store, tmp_pa
     assert [each.session for each in transcripts.of_project(store.project)] == [transcript.session]
 
 
-def test_a_scan_that_reads_in_a_second_process_finds_the_same(cli, project, monkeypatch):
-    for _ in range(3):
-        mistake(project).edit("a.py", "one", "two").edit("a.py", "two", "one")
-    alone = cli("learn", "--dry-run", "--json").json
-    monkeypatch.setattr(read_ahead, "WORTH_A_PROCESS", 0)
-    (project / "msgspec.py").write_text("raise SystemExit('imported from the project')")
-    assert cli("learn", "--dry-run", "--json").json == alone
-    assert {row["detector"] for row in alone["patterns"]} == {"cli", "revert"}
+@pytest.mark.parametrize("at_once", [2, 3, 4, 5, 250])
+def test_where_a_scan_cuts_its_batches_changes_no_conclusion_and_no_cost(cli, project, monkeypatch, at_once):
+    session = Transcript(project).prompt("Split it.")
+    for number in range(4):
+        session.edit(f"{number}.py", "a", "b")
+    session.reply("Checking the vendored parser before the merge.").bash(
+        "python a.py", "sh: python: not found", 127
+    )
+    session.reply("Split the cart into services.")
+    session.time += 300  # The person is away.
+    session.prompt("Run it.").bash("python3 a.py")
+    monkeypatch.setattr(ingest, "_EVENTS_AT_ONCE", at_once)
+    assert cli("learn", "--yes", "--json").json["cost"]["total"]["seconds"] == 1
+    assert [each["gist"] for each in cli("memory", "list", "--json").json] == [
+        "Split the cart into services."
+    ]
 
 
 def rewrite(transcript, change):

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from re import Match
 
 _NAME_CHARS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"
-_HINT = "(?i)" + "|".join(sorted(NAME_HINTS, key=len, reverse=True))
+_HINT = "|".join(sorted(NAME_HINTS, key=len, reverse=True))
 _CLOSE = r"""(?:\\?["'`]|\*\*?|\]){0,3}"""
 _IS = (
     r"(?:(?:has been|is|was) )?(?:set|changed|reset) to|(?:should|must|will) be|is|was|to|as|becomes|equals"
@@ -58,7 +58,8 @@ class _Name:
 def named_spans(text: str) -> list[tuple[int, int]]:
     spans: list[tuple[int, int]] = []
     at = searched = 0
-    while hint := compiled(_HINT).search(text, at):
+    lowered = text.replace("İ", "i").lower()  # That letter alone would become two.
+    while hint := compiled(_HINT).search(lowered, at):
         name = _Name(text, *hint.span())
         at = name.end
         if name.kind and (value := _value_of(name, text)):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from hotstove.miner.check_output import formatters, linters, summaries
@@ -68,6 +69,7 @@ def read_violations(command: str, output: str) -> list[Violation]:
     return list(dict.fromkeys(each for section in sections(text) for each in _in_section(section, ran)))
 
 
+@lru_cache(maxsize=1)  # Each check that waits asks about the same output.
 def reports_failure(output: str) -> bool | None:
     """Whether a summary in the output says that a check failed (True) or passed (False).
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from functools import lru_cache
 from typing import NamedTuple
 
 from hotstove.base.text import head_and_tail
@@ -32,14 +33,16 @@ def clean(output: str) -> str:
     return re.sub(_ESCAPES, "", text) if "\x1b" in text else text
 
 
+@lru_cache(maxsize=1)
 def sections(text: str) -> list[Section]:
+    """The result is shared between callers, who must not change it."""
     found = []
     for lines in _tasks(text):
         found.append(Section("", []))
         for line in lines:
-            if hook := re.fullmatch(r"- hook id: ([A-Za-z][\w-]{0,39})", line):
+            if line.startswith("-") and (hook := re.fullmatch(r"- hook id: ([A-Za-z][\w-]{0,39})", line)):
                 found.append(Section(hook[1], []))
-            elif re.search(_HOOK_RESULT, line):
+            elif "..." in line and re.search(_HOOK_RESULT, line):
                 found.append(Section("", []))
             elif line:
                 found[-1].lines.append(line)
