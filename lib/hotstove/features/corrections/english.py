@@ -9,11 +9,16 @@ import re
 
 from hotstove.base.text import words
 from hotstove.features.corrections import phrases
-from hotstove.features.corrections.language import without_courtesy
+from hotstove.features.corrections.language import has_a_word, without_courtesy
 from hotstove.features.corrections.languages import en
 
 ENGLISH = en.LANGUAGE
-_MARKERS = {"lasting": ENGLISH.lasting, "later": phrases.LATER, "reminder": rf"(?:{phrases.REMINDER})\b"}
+# Each with the words of which it needs one, as in `phrases.RULES`.
+_MARKERS = {
+    "lasting": ("from forward henceforth rule convention future", ENGLISH.lasting),
+    "later": ("next general", phrases.LATER),
+    "reminder": ("remember mind forget", rf"(?:{phrases.REMINDER})\b"),
+}
 
 
 def rule_in(sentence: str, said: list[str]) -> tuple[str, float]:
@@ -25,9 +30,11 @@ def rule_in(sentence: str, said: list[str]) -> tuple[str, float]:
     # Among other sentences, a prohibition that gives no reason only scopes the task.
     alone = sum(not re.match(phrases.PLEASANTRY, each.lower()) for each in said) <= 1
     rule, score = _judge(sentence, correcting, alone)
+    if score or not has_a_word(phrases.NEXT_CLAUSE_CUES, sentence):
+        return rule, score
     lead, *rest = re.split(f"(?i){phrases.NEXT_CLAUSE}", sentence, maxsplit=1)
     is_whole = bool(rest) and len(rest[0].split()) > 2  # Unlike the end of "maybe pnpm, never npm".
-    if is_whole and not score and _stands_apart(lead.lower(), lowered[len(lead) :].startswith(":")):
+    if is_whole and _stands_apart(lead.lower(), lowered[len(lead) :].startswith(":")):
         return _judge(rest[0], correcting, alone and bool(re.match(phrases.PLEASANTRY, lead.lower())))
     return rule, score
 
@@ -64,8 +71,8 @@ def _judge(clause: str, correcting: bool, alone: bool) -> tuple[str, float]:
 def _after_opening(clause: str) -> tuple[str, set[str]]:
     """Without its courtesies and markers, and which markers those were."""
     rest = without_courtesy(ENGLISH, clause)
-    for name, marker in _MARKERS.items():
-        if found := re.match(marker, rest, re.IGNORECASE):
+    for name, (cues, marker) in _MARKERS.items():
+        if has_a_word(cues, rest) and (found := re.match(marker, rest, re.IGNORECASE)):
             rest, others = _after_opening(rest[found.end() :].lstrip(" ,.:;!—–-"))
             return rest, {name, *others}
     return rest, set()
@@ -74,7 +81,11 @@ def _after_opening(clause: str) -> tuple[str, set[str]]:
 def _score(clause: str, opening: set[str], correcting: bool, alone: bool) -> float:
     rule, *reason = re.split(phrases.BECAUSE, clause, maxsplit=1)
     said = set(words(rule))
-    shapes = [(form, score) for cues, form, score in phrases.RULES if not said.isdisjoint(cues.split())]
+    shapes = [
+        (form, score)
+        for cues, form, score in phrases.RULES
+        if all(said.intersection(each.split()) for each in cues.split("+"))
+    ]
     score = next((score for form, score in shapes if re.match(form, rule)), 0.0)
     if _says_it_lasts(rule, bool(opening - {"reminder"})):
         score = 0.8

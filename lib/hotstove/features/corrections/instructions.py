@@ -12,7 +12,15 @@ from msgspec.structs import replace
 from hotstove.base.limits import LINE_CHARS
 from hotstove.base.text import is_unspaced, words
 from hotstove.features.corrections import english
-from hotstove.features.corrections.language import Language, cued, has, likely, without, without_courtesy
+from hotstove.features.corrections.language import (
+    Language,
+    cued,
+    has,
+    likely,
+    may_state_a_fact,
+    without,
+    without_courtesy,
+)
 from hotstove.features.corrections.named import commands_in, paths_in
 from hotstove.features.corrections.stance import stance_of
 from hotstove.features.corrections.typed import sentences
@@ -73,6 +81,8 @@ def _with_bare_markers_attached(said: list[str]) -> list[str]:
     """ "Remember this." is about the sentence after it or, at the end, about the one before it."""
     for at, sentence in enumerate(said if len(said) > 1 else ()):
         for language in _cued(sentence):
+            if not may_state_a_fact(language, sentence):
+                continue
             bare = without_courtesy(language, sentence)
             if bare and not has("[?？]", bare) and not without(language.remember, bare, ""):
                 fact = at + 1 if at + 1 < len(said) else at - 1
@@ -93,6 +103,8 @@ def _read(at: int, said: list[str]) -> Instruction | None:
 
 
 def _fact(sentence: str, language: Language) -> Instruction | None:
+    if not may_state_a_fact(language, sentence):
+        return None
     bare = without_courtesy(language, sentence)
     if not has(language.remember, bare):
         return None
@@ -107,14 +119,12 @@ def _fact(sentence: str, language: Language) -> Instruction | None:
 
 def _order(at: int, said: list[str], language: Language) -> Instruction | None:
     sentence = said[at]
-    own_words = _own_words(sentence, language)
-    lasts = has(language.lasting, own_words)
-    if language is english.ENGLISH:
-        rule, score = english.rule_in(sentence, said)
-    else:
-        rule, score = _plain_order(sentence, language, lasts)
+    is_english = language is english.ENGLISH
+    rule, score = english.rule_in(sentence, said) if is_english else _plain_order(sentence, language)
     if not score:
         return None
+    own_words = _own_words(sentence, language)
+    lasts = has(language.lasting, own_words)
     rule = without(language.lasting, rule, "")
     if has(language.fleeting, own_words) and not lasts:
         return None
@@ -137,13 +147,13 @@ def _own_words(sentence: str, language: Language) -> str:
     return without(language.reason, without(_QUOTATION, sentence), "")
 
 
-def _plain_order(sentence: str, language: Language, lasts: bool) -> tuple[str, float]:
+def _plain_order(sentence: str, language: Language) -> tuple[str, float]:
     rule = without_courtesy(language, sentence)
     rule = without_courtesy(language, without(language.lasting, rule, "").lstrip(_PUNCTUATION))
     own_words = _own_words(rule, language)
     if has("[?？¿]", sentence) or not has(language.order, own_words):
         return rule, 0.0
-    if lasts or has(language.always, own_words):
+    if has(language.lasting, _own_words(sentence, language)) or has(language.always, own_words):
         return rule, _LIKELY
     return rule, _LIKELY * (has(language.choice, own_words) and bool(stance_of(rule).unwanted))
 

@@ -12,11 +12,12 @@ _PACKAGE = "hotstove.features.corrections.languages"
 
 
 class Language(Struct, kw_only=True):
-    """All but the first three fields are regular expressions, which are matched without regard to case."""
+    """All but the first four fields are regular expressions, which are matched without regard to case."""
 
     script: str = ""  # The first and last of the letters that tell it apart. Empty for the Latin alphabet.
-    # These two are written as `fold` gives them.
+    # These three are written as `fold` gives them.
     cues: str  # Words of which a rule has at least one. Without one, no pattern is compiled.
+    fact_cues: str = ""  # Those of which `remember` has one. Empty if it is always to be tried.
     fillers: str  # Words that say nothing of what a rule is about. They also tell the language.
 
     # The markers, and what may stand around them.
@@ -65,6 +66,14 @@ def likely(text: str) -> list[Language]:
     latin = [each for each in _all() if not each.script]
     counts = [len(_vocabulary(f"{each.fillers} {each.cues}").intersection(said)) for each in latin]
     return [each for each, count in zip(latin, counts, strict=True) if count == max(counts)]
+
+
+def may_state_a_fact(language: Language, text: str) -> bool:
+    return not language.fact_cues or has_a_word(language.fact_cues, text)
+
+
+def has_a_word(listed: str, text: str) -> bool:
+    return not _vocabulary(listed).isdisjoint(words(fold(text)))
 
 
 def cued(text: str, among: list[Language] | None = None) -> list[Language]:

@@ -34,6 +34,7 @@ _WE_USE = rf"(?:(?:here )?we(?:'re| are)?|{_OURS}) us(?:es?|ing) "
 _BY_NAME = r"(?!the\b|an?\b|option\b|\d|yours\b|mine\b)"
 
 # Each shape of a rule: the words of which it needs one, so that most are never compiled, and its score.
+# With a `+`, it needs one from each side.
 RULES = (
     (
         "always never",
@@ -42,19 +43,23 @@ RULES = (
     ),
     ("when whenever time before after", rf"{_OCCASION}.{{1,80}}(?<! it )(?<! i )\b{_ORDER}", 0.7),
     ("every each whenever time before always", rf"{_ORDER}.*(?:{_EVERY_TIME})", 0.7),
-    ("not never instead rather", rf"(?:use|run) (?!is |was ){_BY_NAME}(?:\S+ ){{1,5}}{_OVER} \S", 0.7),
-    ("not never instead rather", rf"(?:{_WE_USE}|we {_ORDER}|we \w+ with ).* {_OVER} \S", 0.7),
+    (
+        "use run + not never instead rather",
+        rf"(?:use|run) (?!is |was ){_BY_NAME}(?:\S+ ){{1,5}}{_OVER} \S",
+        0.7,
+    ),
+    ("we this our + not never instead rather", rf"(?:{_WE_USE}|we {_ORDER}|we \w+ with ).* {_OVER} \S", 0.7),
     ("instead", rf"use the \S+ instead of {_BY_NAME}|instead of {_BY_NAME}\S+(?: \S+)?,? {_ORDER}", 0.65),
     ("instead", rf"use {_BY_NAME}\S+ instead$", 0.65),
-    ("everywhere all", rf"use .* (?:everywhere|(?:on|in|for) all (?:\w+ )?{_WORK})", 0.65),
-    ("for", rf"use {_BY_NAME}\S+(?: \S+)? for (?:\w+ )?\w+[^s]s$", 0.55),
+    ("use + everywhere all", rf"use .* (?:everywhere|(?:on|in|for) all (?:\w+ )?{_WORK})", 0.65),
+    ("use + for", rf"use {_BY_NAME}\S+(?: \S+)? for (?:\w+ )?\w+[^s]s$", 0.55),
     ("prefer", rf"(?:i |we )?prefer {_BY_NAME}\D+$", 0.65),
     ("only", rf"(?:we are [\w -]{{3,30}}, )?we only (?:use|do) |only (?:ever {_VERB}|use \D+$)", 0.65),
     ("only", rf"only {_ORDER}.*\b(?:when|if|after) i (?:ask|tell|say)", 0.65),
-    ("don dont not", rf"we {_DONT} {_VERB}", 0.65),
+    ("we + don dont not", rf"we {_DONT} {_VERB}", 0.65),
     ("here", rf"(?:{_WE_USE}|we (?:squash|rebase|write|follow) ).*\bhere\b", 0.65),
     (
-        "repo repository monorepo project codebase",
+        "in for + repo repository monorepo project codebase",
         rf"(?:we |use ){_VERB}.* in {_OURS}|(?:in|for) {_OURS},? (?:we |{_ORDER}|\w+s {_VERB})",
         0.65,
     ),
@@ -109,6 +114,7 @@ REQUEST = (
     r"\b(?:you(?: please)? (?:stop \w+ing|never|avoid|not use|always (?=" + _ORDER + "))|how many times)"
 )
 NEXT_CLAUSE = rf"(?:[,:;]| -| but)(?: and| so| but)? (?=(?:please )?(?:{_DONT}|never|always|we|stop \w+ing) )"
+NEXT_CLAUSE_CUES = "do don dont never always we stop"
 BINDS_THE_NEXT_CLAUSE = (
     r"""^(?:if|when|unless|on|in|for) |\b(?:says?|said|wrote|told me|\w+ that \w+s)\b|["“]|(?:^| )'"""
 )

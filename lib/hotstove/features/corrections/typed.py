@@ -24,12 +24,15 @@ _RULES_HEADING = r"\b(?:rules?|conventions?|preferences?)\b[^.]{0,30}:$"
 
 def sentences(text: str) -> list[str]:
     """Each line under "Remember:" or "From now on:" begins with those words."""
-    text = re.sub(_QUOTED, "\n", text.translate(_PLAIN))
+    text = text.translate(_PLAIN)
+    if any(mark in text for mark in '`<"“'):  # Otherwise Stop need not compile it.
+        text = re.sub(_QUOTED, "\n", text)
     if len(text) > _TYPED_CHARS:
         return []
     found: list[str] = []
     heading = None
-    for line in filter(str.strip, text.splitlines()):
+    lines = list(filter(str.strip, text.splitlines()))
+    for line in lines:
         item, listed = re.subn(_BULLET, "", line)
         # A list is a task's requirements, or a paste, unless it is announced as rules.
         if line.startswith(("\t", "    ")) or line.lstrip().startswith((">", "//")):
@@ -45,7 +48,7 @@ def sentences(text: str) -> list[str]:
                 return found
             else:
                 found.append(f"{heading} {sentence}" if heading and not number else sentence)
-        if has(_ASKS_ABOUT_A_TEXT, item[-200:]):
+        if len(lines) > 1 and has(_ASKS_ABOUT_A_TEXT, item[-200:]):
             return found
         if not (listed or item.rstrip().endswith((":", "："))):
             heading = None

@@ -24,6 +24,7 @@ LANGUAGE = Language(
         remember memorize memorise mind future forward now onwards henceforth rule rules convention
         general policy every each whenever time before after when must told instead repo project codebase
         only we should""",
+    fact_cues="remember memorize memorise future",
     fillers="""the a to and use using uses used run running runs always never ever not don dont t do no stop
         quit avoid instead rather than prefer over please we you i this our here repo repository project
         codebase monorepo directly anymore again more want should must is are in for of with""",
