@@ -2,10 +2,12 @@
 
 python -m tests.benchmarks.real_history FOLDER
 
-Published transcripts leave out what files hold, so each tool result is first padded by 10 KB.
+Published transcripts leave out what files hold, so each tool result is first padded by 10 KB. Five copies
+are read, each with its own ids and years, so that none is dropped as a fork.
 """
 
 import json
+import re
 import sys
 from pathlib import Path
 
@@ -13,6 +15,7 @@ from tests.benchmarks.learn import measure
 from tests.benchmarks.workload import SOURCE, new_project, throwaway_home
 
 PADDING = (SOURCE * 5)[: 10 * 1024]
+COPIES = 5
 
 
 def padded(line):
@@ -25,13 +28,20 @@ def padded(line):
     return json.dumps(record, separators=(",", ":")) + "\n"
 
 
+def copied(text, number):
+    text = re.sub(r'("(?:uuid|parentUuid|sessionId|agentId|id|tool_use_id)":"[^"]*)', rf"\g<1>{number}", text)
+    return re.sub(r'(?<="timestamp":")\d{4}', lambda year: str(int(year[0]) - 2 * number), text)
+
+
 def main(folder):
     with throwaway_home() as home:
         for path in folder.rglob("*.jsonl"):
-            copy = home / "history" / path.relative_to(folder)
-            copy.parent.mkdir(parents=True, exist_ok=True)
             with path.open(encoding="utf-8") as lines:
-                copy.write_text("".join(map(padded, lines)), "utf-8")
+                text = "".join(map(padded, lines))
+            for number in range(COPIES):
+                copy = home / f"history/{number}" / path.relative_to(folder)
+                copy.parent.mkdir(parents=True, exist_ok=True)
+                copy.write_text(copied(text, number), "utf-8")
         measure(home, new_project(home, "shop"), home / "history")
 
 
