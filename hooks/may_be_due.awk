@@ -1,15 +1,19 @@
 # Whether a lesson may be due after a tool call. Exit 0 means that none is, so hook.sh starts no Python.
-# Whatever is unclear exits 1. lib/hotstove/hooks/tool_filter.py writes the rules and describes them.
-# The payload is the JSON in HOTSTOVE_INPUT, which may be cut short. This is POSIX awk, for the C locale.
+# Whatever is unclear exits 3. lib/hotstove/hooks/tool_filter.py writes the rules and describes them.
+# The payload is the JSON on stdin, which may be cut short. It is printed again, for Python.
+# This is POSIX awk, for the C locale.
 
 BEGIN {
-    payload = ENVIRON["HOTSTOVE_INPUT"]
+    while ((getline line) > 0) {
+        print line
+        payload = payload line "\n"
+    }
     # From here on, each backslash begins an escape, and each double quote begins or ends a string.
     gsub(/\\\\/, "\001", payload)
     gsub(/\\"/, "\002", payload)
     read_call(payload)
     folder = ENVIRON["HOTSTOVE_FOLDER"]
-    if ((getline line <(folder "/.rules")) < 1 || line != ENVIRON["HOTSTOVE_VERSION"] || line == "") exit 1
+    if ((getline line <(folder "/.rules")) < 1 || line != ENVIRON["HOTSTOVE_VERSION"] || line == "") exit 3
     spent_file = folder "/.spent." session "." agent
     if ((getline other <spent_file) > 0 && other == line)
         while ((getline other <spent_file) > 0) spent[other] = 1
@@ -18,29 +22,29 @@ BEGIN {
         count = split(line, clauses, "\t")
         if (clauses[1] in spent) continue
         for (at = 2; at <= count && holds(clauses[at]); at++) ;
-        if (at > count) exit 1
+        if (at > count) exit 3
     }
-    exit 1
+    exit 3
 }
 
 function read_call(payload,    at, head, input, output, event, tool, cwd, failed, shell, parts, root) {
-    if (!(at = index(payload, "\"tool_input\":"))) exit 1
+    if (!(at = index(payload, "\"tool_input\":"))) exit 3
     head = substr(payload, 1, at - 1)
     input = output = substr(payload, at + 13)
     event = field(head, "hook_event_name"); tool = field(head, "tool_name"); cwd = field(head, "cwd")
     session = field(head, "session_id"); agent = field(head, "agent_id")
     failed = event == "PostToolUseFailure"
     shell = tool == "Bash" || tool == "PowerShell"
-    if (!(failed || event == "PostToolUse") || tool == "" || cwd == "" || depth(head) != 1) exit 1
-    if (session agent !~ /^[A-Za-z0-9_-]+$/ || index(input, "\"agent_id\"")) exit 1
+    if (!(failed || event == "PostToolUse") || tool == "" || cwd == "" || depth(head) != 1) exit 3
+    if (session agent !~ /^[A-Za-z0-9_-]+$/ || index(input, "\"agent_id\"")) exit 3
     if (!failed && (at = index(input, "\"tool_response\":"))) {
         output = substr(input, at + 16)
         input = substr(input, 1, at - 1)
-        if (depth(input) != 0) exit 1
+        if (depth(input) != 0) exit 3
     }
     # Nothing is read from what another tool returns, so its end is not needed.
     if (!(failed || shell) && input != output) output = ""
-    else if (depth(payload) != 0) exit 1
+    else if (depth(payload) != 0) exit 3
 
     failed = failed || index(output, "\"timedOutAfterMs\"") || index(output, "Command timed out after")
     if (shell && split(input, parts, /"command":/) == 2) input = "\"" field(input, "command") "\""

@@ -35,16 +35,23 @@ first_input() {
     fi
 }
 
+# It passes its input on, even if awk cannot run.
+nothing_is_due() {
+    program=awk
+    [ -x /usr/bin/mawk ] && program=/usr/bin/mawk # It starts in half of gawk's time.
+    HOTSTOVE_FOLDER=${marker%/*} HOTSTOVE_VERSION=${rules%% *} HOTSTOVE_ROOT=${rules#* } \
+        $program -f @HOOKS@/may_be_due.awk && return 0
+    [ $? = 3 ] || cat
+    return 1
+}
+
 unset HOTSTOVE_INPUT
 if [ "$hook" = post_tool_use ] && is_marked; then
     [ "$rules" ] || exit 0
     export HOTSTOVE_INPUT=
     if [ "$client" = claude ]; then
-        HOTSTOVE_INPUT=$(export PATH="/usr/bin:/bin:$PATH" LC_ALL=C && first_input)
-        program=awk
-        [ -x /usr/bin/mawk ] && program=/usr/bin/mawk # It starts in half of gawk's time.
-        HOTSTOVE_FOLDER=${marker%/*} HOTSTOVE_VERSION=${rules%% *} HOTSTOVE_ROOT=${rules#* } \
-            PATH=/usr/bin:/bin:$PATH LC_ALL=C $program -f @HOOKS@/may_be_due.awk </dev/null && exit 0
+        # In a pipeline, awk starts while the input is still being read.
+        HOTSTOVE_INPUT=$(export PATH="/usr/bin:/bin:$PATH" LC_ALL=C && first_input | nothing_is_due) && exit 0
     fi
 fi
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import time
@@ -38,11 +39,12 @@ AWKS = AWKS or [["awk"]]
 def is_skipped(folder, entries, line, awk=AWKS[0], root=ROOT):
     Path(folder, ".rules").write_bytes(rules(entries, "v1"))
     env = {"PATH": os.environ["PATH"], "LC_ALL": "C", "HOTSTOVE_FOLDER": str(folder), "HOTSTOVE_ROOT": root}
-    env |= {"HOTSTOVE_VERSION": "v1", "HOTSTOVE_INPUT": os.fsdecode(line)}
+    env |= {"HOTSTOVE_VERSION": "v1"}
     done = subprocess.run(
-        [*awk, "-f", paths.bundled("hooks", "may_be_due.awk")], env=env, capture_output=True
+        [*awk, "-f", paths.bundled("hooks", "may_be_due.awk")], env=env, input=line, capture_output=True
     )
-    assert (done.returncode in (0, 1), done.stdout, done.stderr) == (True, b"", b"")
+    assert (done.returncode in (0, 3), done.stderr) == (True, b"")
+    assert done.stdout.rstrip(b"\n") == line.rstrip(b"\n")
     return done.returncode == 0
 
 
@@ -257,6 +259,17 @@ def test_a_payload_too_large_for_the_shell_arrives_whole(add, hook):
     settle(hook)
     call = payload("Bash", {"padding": "é" * 200_000, "command": "drop index"}, cwd=str(hook.project))
     assert hook("PostToolUse", raw=compact(call)).lessons == ["Mind the index."]
+
+
+@pytest.mark.parametrize("broken", ["$program -f /absent", "no-such-awk -f /absent", "$program '{{{'"])
+def test_an_awk_that_cannot_run_hides_nothing(add, hook, broken):
+    add("Pull first.", "post-tool", "--match-commands", "git push")
+    settle(hook)
+    script = Path(paths.data_root(), "hook.sh")
+    before, (text, count) = script.stat(), re.subn(r"\$program -f .*\.awk", broken, script.read_text())
+    script.write_text(text)
+    os.utime(script, (before.st_atime, before.st_mtime))  # A newer script would turn the shortcut off.
+    assert (count, run(hook, "git push")) == (1, (True, ["Pull first."]))
 
 
 @pytest.mark.parametrize("sent", [None, 30, 0], ids=["all", "some", "nothing"])

@@ -82,7 +82,7 @@ def _from_a_process(jobs: list[Job], roots: Roots) -> Iterator[Group]:
 
 
 def _serve() -> None:
-    gc.disable()  # Events hold no cycles.
+    gc.set_threshold(100_000)  # As for every command.
     jobs, own, known = msgpack.decode(sys.stdin.buffer.read(), type=tuple[list[Job], set[str], set[str]])
     analyser = Analyser(own, known)
     # Under PYTHONUNBUFFERED, `sys.stdout` drops the rest of a write during which the process was paused.
