@@ -16,6 +16,7 @@ from tests.client.driver import CHECKOUT, loopback_up
 USUAL = [
     *("-m", "not slow_under_wine"),
     *("tests/windows", "tests/core/storage", "tests/core/test_config.py", "tests/fixtures"),
+    "tests/learning/test_read_ahead.py",
     *(f"tests/hooks/test_{name}.py" for name in ("boundary", "delivery", "stop")),
     *(f"tests/installers/test_{name}.py" for name in ("installation", "plan", "registration")),
 ]
