@@ -89,7 +89,7 @@ def _serve() -> None:
     with open(sys.stdout.fileno(), "wb") as pipe:
         for pieces in _read(jobs):
             analyses = [
-                {id: analyser.of(id, own) for id, own in by_conversation(events).items()}
+                {id: analyser.of(id, batch) for id, batch in by_conversation(events).items()}
                 for events in ingest.turns(pieces)
             ]
             encoded = msgpack.encode((pieces, analyses))
