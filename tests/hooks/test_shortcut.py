@@ -38,8 +38,8 @@ AWKS = AWKS or [["awk"]]
 
 def is_skipped(folder, entries, line, awk=AWKS[0], root=ROOT):
     Path(folder, ".rules").write_bytes(rules(entries, "v1"))
-    env = {"PATH": os.environ["PATH"], "LC_ALL": "C", "HOTSTOVE_FOLDER": str(folder), "HOTSTOVE_ROOT": root}
-    env |= {"HOTSTOVE_VERSION": "v1"}
+    env = {"PATH": os.environ["PATH"], "LC_ALL": "C"}
+    env |= {"HOTSTOVE_FOLDER": str(folder), "HOTSTOVE_ROOT": root, "HOTSTOVE_VERSION": "v1"}
     done = subprocess.run(
         [*awk, "-f", paths.bundled("hooks", "may_be_due.awk")], env=env, input=line, capture_output=True
     )

@@ -12,6 +12,7 @@ pass. `on_events` takes each new call through three folders:
 project. Other code uses only the modules of this folder:
 
     ahead          the part of a scan that needs no store, for a second process
+    roots          the checkout in which a call ran
     recall         when a mined lesson is due
     failures       whether and why a shell call failed
     effect         counts, costs, deliveries, weeks and the holdout

@@ -12,13 +12,13 @@ from hotstove.core.storage.history import stored_json
 from hotstove.miner.calls.actions import Action
 from hotstove.miner.calls.attempts import RAN, Attempt
 from hotstove.miner.calls.failure import Failure
-from hotstove.miner.conversation import Conversation, FixedFailure, analyse
+from hotstove.miner.conversation import Analysis, Conversation, FixedFailure, analyse
 from hotstove.miner.roots import Roots
 
 _OPEN_CONVERSATIONS = 100  # Each is read to its end, with at most its subagents in between.
 
 
-class Analysis(Struct, array_like=True):
+class SentAnalysis(Struct, array_like=True):
     # What it was made from.
     events: int
     stored: str | None
@@ -48,15 +48,13 @@ class Analyser:
                 del self._states[next(iter(self._states))]
             roots = [each.root for each in attempts]
             parts = [(each.actions, each.failures, each.began_away) for each in attempts]
-            return msgpack.encode(Analysis(len(events), stored, roots, state, parts, fixed))
+            return msgpack.encode(SentAnalysis(len(events), stored, roots, state, parts, fixed))
         return b""
 
 
-def received(
-    batch: EventBatch, stored: str | None, roots: Roots
-) -> tuple[Conversation, list[Attempt], list[FixedFailure]] | None:
+def received(batch: EventBatch, stored: str | None, roots: Roots) -> Analysis | None:
     """What `analyse` would return, or None if the batch's analysis was made from something else."""
-    made, calls = msgpack.decode(batch.analysis, type=Analysis), _calls_that_ran(batch.events)
+    made, calls = msgpack.decode(batch.analysis, type=SentAnalysis), _calls_that_ran(batch.events)
     if (made.events, made.stored, made.roots) != (len(batch.events), stored, list(map(roots.of, calls))):
         return None
     attempts = []

@@ -47,9 +47,10 @@ class FixedFailure(Struct):
     cost: Cost
 
 
-def analyse(
-    stored: str | None, events: list[AnyEvent], root_of: Callable[[Call], str]
-) -> tuple[Conversation, list[Attempt], list[FixedFailure]]:
+Analysis = tuple[Conversation, list[Attempt], list[FixedFailure]]  # The new state comes first.
+
+
+def analyse(stored: str | None, events: list[AnyEvent], root_of: Callable[[Call], str]) -> Analysis:
     """From the state that was stored after the conversation's earlier events."""
     try:
         state = json.decode(stored or "{}", type=Conversation)

@@ -8,7 +8,7 @@ from hotstove.miner.calls import error_patterns as kinds
 from hotstove.miner.calls.attempts import RAN, Attempt
 from hotstove.miner.claims.passes import checksums
 from hotstove.miner.claims.session_cues import SessionCues
-from hotstove.miner.conversation import Conversation, FixedFailure, analyse
+from hotstove.miner.conversation import Analysis, analyse
 from hotstove.miner.fixes.check_state import file_digest
 from hotstove.miner.fixes.records import Case, Difference
 from hotstove.miner.fixes.redaction import shown
@@ -42,9 +42,7 @@ def on_events(store: Store, batch: EventBatch, now: float) -> str | None:
     return _revise(store, judged, is_new) if batch.live else None
 
 
-def _analysed(
-    store: Store, batch: EventBatch, stored: str | None
-) -> tuple[Conversation, list[Attempt], list[FixedFailure]]:
+def _analysed(store: Store, batch: EventBatch, stored: str | None) -> Analysis:
     roots = roots_of(store)
     if batch.analysis:
         from hotstove.miner.ahead import received  # Only a scan has one.

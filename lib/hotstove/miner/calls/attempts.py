@@ -14,7 +14,7 @@ RAN = ("ok", "failed", "timeout", "background", "invalid")
 
 
 class Attempt:
-    """Most calls pass while nothing waits for a fix, so their commands are parsed only on demand."""
+    """`failures` is given, and `actions` set, where another process has already worked them out."""
 
     def __init__(self, call: Call, root: str, failures: list[Failure] | None = None) -> None:
         self.call, self.root = call, root
